@@ -1,0 +1,54 @@
+"""Subset selection, shrinkage and dimension reduction, as taught in chapters 2 and 6 of ISLR."""
+
+from importlib import import_module
+from typing import Any
+
+from .comparison import Comparison, compare
+from .conventions import convert_lambda
+from .cross_validation import CVCurve, cv_curve
+from .datasets import load
+from .design import design_matrix
+from .exercises import check
+
+# EXPLORER
+from .methods import (
+    backward_stepwise,
+    best_subset,
+    forward_stepwise,
+    hybrid_stepwise,
+    lasso,
+    pcr,
+    pls,
+    ridge,
+)
+from .neighbours import knn_errors, knn_probability
+from .path import LinearModel, Path
+from .problems import MixtureProblem, RegressionProblem, curve_problem, linear_problem, sim_a, sim_b
+from .simulation import bias_variance
+from .splines import SplinePath, smoothing_spline
+
+# These need scikit-learn or matplotlib, which are slow to import, so they load on first use.
+_LAZY = {
+    "PathRegressor": "estimator",
+    **dict.fromkeys(["COLOURS", "label_lines", "panels", "use_style"], "style"),
+    **dict.fromkeys(["plot_bias_variance", "plot_cv", "plot_path"], "plots"),
+}
+
+__all__ = [
+    "CVCurve", "Comparison", "LinearModel", "MixtureProblem", "Path", "RegressionProblem",
+    "SplinePath", "backward_stepwise", "best_subset", "bias_variance", "check", "compare",
+    "convert_lambda", "curve_problem", "cv_curve", "design_matrix", "explorer", "forward_stepwise",
+    "hybrid_stepwise", "knn_errors", "knn_probability", "lasso", "linear_problem", "load", "pcr",
+    "pls", "ridge", "sim_a", "sim_b", "smoothing_spline",
+]  # fmt: skip
+__all__ += list(_LAZY)
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _LAZY:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(f".{_LAZY[name]}", __name__), name)
+
+
+def __dir__() -> list[str]:
+    return sorted(__all__)

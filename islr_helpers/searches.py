@@ -1,0 +1,114 @@
+"""The four subset searches. Each returns coefficients for the sizes 0, 1, ... `largest`."""
+
+from collections.abc import Iterator
+from math import comb
+
+import numpy as np
+
+from .least_squares import LeastSquaresModel
+from .logistic import LogisticModel
+from .progress import progress
+
+Model = LeastSquaresModel | LogisticModel
+
+MAX_SUBSETS = 10**9
+MAX_LOGISTIC_SUBSETS = 2**20
+# With two rows or more for each predictor the bound prunes so well that far more is in reach.
+MAX_PRUNED_PREDICTORS = 50
+
+
+def _additions(model: Model, largest: int) -> Iterator[None]:
+    yield None
+    for _ in progress(range(largest), "Adding predictors", largest):
+        if not model.add_best():
+            return
+        yield None
+
+
+def _weakest(model: Model) -> tuple[int, float]:
+    """The member whose loss costs least (the newest, among ties), and the loss without it."""
+    losses = model.losses_without()
+    least = losses[losses.argmin()]
+    position = (losses <= least + model.slack(least)).nonzero()[0][-1]
+    return model.members[position], least
+
+
+def forward(model: Model, largest: int) -> list[np.ndarray]:
+    return [model.coef() for _ in _additions(model, largest)]
+
+
+def backward(model: Model, largest: int) -> list[np.ndarray]:
+    problem = model.problem
+    if problem.rank >= problem.n - 1:
+        raise ValueError(
+            f"Backward stepwise starts from the full model, but {problem.p} predictors fit "
+            f"{problem.n} rows perfectly (p >= n - 1), so it cannot tell which to drop. "
+            "Use forward_stepwise, hybrid_stepwise or the lasso."
+        )
+    for _ in _additions(model, problem.p):  # leaves out columns that depend on the others
+        pass
+    coefs = []
+    for size in progress(range(model.size, -1, -1), "Dropping predictors", model.size + 1):
+        if size <= largest:
+            coefs.append(model.coef())
+        if size:
+            model.drop(_weakest(model)[0])
+    return coefs[::-1]
+
+
+def hybrid(model: Model, largest: int) -> list[np.ndarray]:
+    # A later drop can improve any smaller size, so the search runs on past `largest`.
+    losses, coefs = {0: model.loss}, {0: model.coef()}
+
+    def beats_best(loss: float, size: int) -> bool:
+        return loss < losses.get(size, np.inf) - model.slack(loss)
+
+    for _ in progress(iter(model.add_best, False), "Adding and dropping predictors"):
+        while True:
+            if beats_best(model.loss, model.size):
+                losses[model.size] = model.loss
+                if model.size <= largest:
+                    coefs[model.size] = model.coef()
+            column, loss = _weakest(model)
+            if not beats_best(loss, model.size - 1):
+                break
+            model.drop(column)
+            losses[model.size] = np.inf
+    return list(coefs.values())
+
+
+def check_search_size(model: Model, largest: int) -> None:
+    problem, logistic = model.problem, isinstance(model, LogisticModel)
+    p = int(np.count_nonzero(problem.shrink))
+    limit = MAX_LOGISTIC_SUBSETS if logistic else MAX_SUBSETS
+    if not logistic and p <= min(MAX_PRUNED_PREDICTORS, problem.n / 2):
+        return
+    count = 0
+    for size in range(min(largest, p) + 1):
+        count += comb(p, size)
+        if count > limit:
+            beyond = f", or {MAX_PRUNED_PREDICTORS} predictors with two rows for each"
+            raise ValueError(
+                f"Best subset on {p} predictors and {problem.n} rows could run for hours. The "
+                f"limit is {limit:,} subsets{'' if logistic else beyond}. Use forward_stepwise or "
+                f"hybrid_stepwise, or cap the size: grid=range({size})."
+            )
+
+
+def exhaustive(model: Model, largest: int) -> list[np.ndarray]:
+    check_search_size(model, largest)
+    steps = [(model.members, model.loss) for _ in _additions(model, largest)]
+    subsets = [members for members, _ in steps]
+    if len(steps) > 2:  # forward selection's first step is already the best
+        subsets = model.best_subsets(subsets, [loss for _, loss in steps])
+    coefs = []
+    for subset in reversed(subsets):
+        members = model.members
+        for column in members:
+            if column not in subset:
+                model.drop(column)
+        for column in subset:
+            if column not in members:
+                model.add(column)
+        coefs.append(model.coef())
+    return coefs[::-1]

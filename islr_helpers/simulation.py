@@ -1,0 +1,142 @@
+"""Measure bias and variance by refitting on many training sets."""
+
+import inspect
+from collections.abc import Callable, Mapping
+from functools import partial
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from . import inputs
+from .design import prepare
+from .methods import find_solver
+from .problems import RegressionProblem
+from .progress import repeat
+from .reduction import Reduced, summarise
+
+FITS_PER_JOB = 10
+
+
+def bias_variance(
+    method: Any,
+    problem: RegressionProblem,
+    *,
+    grid: Any = None,
+    test_points: str = "fixed",
+    repeats: int = 200,
+    n_test: int = 1000,
+    seed: int = 0,
+    n_jobs: int | None = None,
+) -> pd.DataFrame:
+    """Split the expected test MSE into squared bias, variance and noise, along a path.
+
+    Each repeat keeps the problem's training points and draws new noise.
+
+    Parameters
+    ----------
+    method : function or dict
+        A path method such as `ridge` or `smoothing_spline`; or a function that turns one value of
+        `grid` into a scikit-learn regressor; or a dict of scikit-learn regressors.
+    problem : RegressionProblem
+    grid : list, optional
+        By default, the grid that a path method chooses for one training set.
+    test_points : {"fixed", "fresh"}
+        Test at the training points, with new noise, or at `n_test` new points.
+    repeats : int
+        The number of training sets.
+    seed : int
+        Decides the noise and the fresh points.
+    n_jobs : int, optional
+        The number of processes, as in joblib. It does not change the result.
+
+    Returns
+    -------
+    DataFrame
+        Indexed by the grid: ``squared_bias``, ``variance``, ``noise``, their sum ``test_mse``,
+        and the mean ``train_mse``.
+
+    Examples
+    --------
+    >>> import islr_helpers as isl
+    >>> table = isl.bias_variance(isl.smoothing_spline, isl.curve_problem(), grid=[2, 6, 25])
+    >>> float(table["test_mse"].idxmin())
+    6.0
+    """
+    inputs.check_choice("test_points", test_points, ["fixed", "fresh"])
+    inputs.check_count("repeats", repeats, 2)
+    inputs.check_count("n_test", n_test, 1)
+    if not isinstance(problem, RegressionProblem):
+        raise ValueError(
+            "problem must be a RegressionProblem, such as isl.sim_a(): f must be known."
+        )
+    X, y = problem.sample(seed=seed)
+    test_X = X if test_points == "fixed" else problem.sample(n_test, seed=seed)[0]
+    index, fit = _fitter(method, X, y, test_X, grid)
+
+    truth, streams = problem.truth(test_X), np.random.default_rng(seed).spawn(repeats)
+    starts = range(0, repeats, FITS_PER_JOB)
+    jobs = [(fit, problem, truth, streams[start : start + FITS_PER_JOB]) for start in starts]
+    error, squared, train_mse = 0.0, 0.0, 0.0
+    for sums in repeat(_sum_errors, jobs, "Simulating", n_jobs):
+        error, squared, train_mse = error + sums[0], squared + sums[1], train_mse + sums[2]
+    mean_error2 = np.mean(np.square(error / repeats), axis=0)
+    variance = np.maximum(squared / repeats - mean_error2, 0) * repeats / (repeats - 1)
+    # The mean of finitely many fits still varies, which would pass for bias.
+    squared_bias = np.maximum(mean_error2 - variance / repeats, 0)
+    parts = {"squared_bias": squared_bias, "variance": variance, "noise": problem.noise_sd**2}
+    totals = {"test_mse": sum(parts.values()), "train_mse": train_mse / repeats}
+    return pd.DataFrame(parts | totals, index)
+
+
+def _sum_errors(
+    fit: Callable, problem: RegressionProblem, truth: np.ndarray, streams: list
+) -> tuple:
+    error, squared, train_mse = 0.0, 0.0, 0.0
+    for stream in streams:
+        predictions, rss = fit(problem.sample(seed=stream)[1])
+        miss = predictions - truth[:, None]
+        error, squared = error + miss, squared + np.einsum("ij,ij->j", miss, miss) / len(miss)
+        train_mse += rss / len(problem.X)
+    return error, squared, train_mse
+
+
+def _fitter(
+    method: Any, X: Any, y: np.ndarray, test_X: Any, grid: Any
+) -> tuple[pd.Index, Callable]:
+    """Return the grid, and a function from y to test predictions and training RSS along it."""
+    data = prepare(X, y)
+    if isinstance(method, Mapping):
+        family = method
+    elif solver := find_solver(method):
+        index, rows = solver.fit(data, grid).grid, data.encoding.transform(test_X)[0]
+
+        def solve(y: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+            reduced = Reduced(summarise(data.X, y))
+            fits = solver.solve(reduced, index.to_numpy())
+            predictions = fits.apply((rows - reduced.x_mean) * reduced.shrink) + reduced.y_mean
+            return predictions, reduced.rss(fits.coef())
+
+        return index, solve
+    elif "grid" in inspect.signature(method).parameters:
+        index = method(X, y, grid=grid).grid
+
+        def refit(y: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+            path = method(X, y, grid=index)
+            return path.predict(test_X).to_numpy(), path.rss.to_numpy()
+
+        return index, refit
+    elif grid is None:
+        raise ValueError("A family of scikit-learn regressors needs grid=, the values to try.")
+    else:
+        family = {value: method(value) for value in grid}
+    matrices = data.X, data.encoding.transform(test_X)[0]
+    return pd.Index(list(family)), partial(_fit_regressors, list(family.values()), *matrices)
+
+
+def _fit_regressors(regressors: list, X: np.ndarray, test_X: np.ndarray, y: np.ndarray) -> tuple:
+    from sklearn.base import clone
+
+    points = np.vstack([X, test_X])
+    values = np.column_stack([clone(model).fit(X, y).predict(points) for model in regressors])
+    return values[len(X) :], ((y[:, None] - values[: len(X)]) ** 2).sum(axis=0)

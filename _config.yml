@@ -1,0 +1,64 @@
+# Build with `make book`, which runs the notebooks first and gives Jupyter Book the results.
+title: ISLR Companion
+author: The ISLR Companion contributors
+logo: book/_static/logo.svg
+only_build_toc_files: true
+exclude_patterns: [".*"]
+
+execute:
+  execute_notebooks: "off"
+
+parse:
+  myst_enable_extensions: [colon_fence, deflist, dollarmath]
+
+html:
+  favicon: book/_static/logo.svg
+  extra_footer: >-
+    <p>An unofficial companion to <cite>An Introduction to Statistical Learning</cite> by Gareth
+    James, Daniela Witten, Trevor Hastie and Robert Tibshirani, joined by Jonathan Taylor for the
+    Python edition. Its authors and publisher have not reviewed or endorsed this book. The
+    textbook is free to read at <a href="https://www.statlearning.com/">statlearning.com</a>.</p>
+
+latex:
+  use_jupyterbook_latex: false
+
+repository:
+  url: "" # Set by BOOK_REPOSITORY_URL: see docs/publishing.md.
+  branch: main
+
+sphinx:
+  extra_extensions: [sphinx.ext.autodoc, sphinx.ext.napoleon, sphinx-mathjax-offline]
+  local_extensions:
+    companion: book/_ext
+  recursive_update: true
+  config:
+    project: ISLR Companion
+    language: en
+    nitpicky: true
+    math_numfig: false
+    myst_heading_anchors: 3
+    autodoc_typehints: none
+    autodoc_member_order: bysource
+    # These keep a docstring's types as words, not references that must resolve.
+    napoleon_use_param: false
+    napoleon_use_rtype: false
+    nitpick_ignore_regex: [["py:(class|obj|exc)", ".*"]]
+    nb_merge_streams: true
+    nb_code_prompt_show: Show the code
+    nb_code_prompt_hide: Hide the code
+    html_copy_source: false
+    html_use_index: false
+    html_static_path: [book/_static]
+    html_css_files: [book.css]
+    html_js_files: [book.js]
+    html_context:
+      default_mode: auto
+    html_theme_options:
+      navbar_persistent: [] # Otherwise the phone menu does not open.
+      logo: {text: ISLR Companion, alt_text: ""}
+      use_download_button: false
+      use_fullscreen_button: false
+      footer_content_items: extra-footer.html
+      toc_title: On this page
+      pygments_light_style: a11y-high-contrast-light
+      pygments_dark_style: a11y-high-contrast-dark

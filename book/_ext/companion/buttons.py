@@ -1,0 +1,27 @@
+"""The buttons at the top of a page: notebook downloads, and an edit link to the Markdown."""
+
+from typing import Any
+
+from docutils import nodes
+from sphinx.application import Sphinx
+
+from .markup import to_root
+
+
+def adjust_buttons(
+    app: Sphinx, page: str, template: str, context: dict[str, Any], doctree: nodes.document | None
+) -> None:
+    if context.get("page_source_suffix") != ".ipynb":
+        return
+    for group in context["header_buttons"]:
+        for button in group.get("buttons", []):
+            if "/edit/" in button.get("url", ""):
+                button["url"] = button["url"].removesuffix(".ipynb") + ".md"
+    stem = f"{to_root(page)}notebooks/{page}"
+    files = {"Download this page as a notebook": f"{stem}.ipynb"}
+    if page.startswith("labs/"):
+        files = {"Download the lab": f"{stem}.ipynb", "With solutions": f"{stem}-solved.ipynb"}
+    links = "".join(f'<a href="{url}" download>{text}</a>' for text, url in files.items())
+    links += f'<a href="{to_root(page)}book/running-the-labs.html">How to run it</a>'
+    bar = f'</h1>\n<p class="page-downloads">{links}</p>'
+    context["body"] = context["body"].replace("</h1>", bar, 1)

@@ -1,0 +1,183 @@
+"""A slider over pictures drawn in advance, which therefore needs no running kernel."""
+
+from __future__ import annotations
+
+import base64
+import io
+import json
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from html import escape
+from numbers import Real
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+_DPI = 120
+
+# Inline handlers and styles need no ids, and work alike on the site and in JupyterLab.
+# The slider starts disabled, so that it never looks alive where scripts do not run.
+_HTML = """\
+<div class="explorer mathjax_ignore" role="group" aria-label="Explorer: {label}" \
+style="max-width:{width}px">
+<img src="{first}" alt="{alt}" width="{width}" height="{height}" \
+style="display:block;width:100%;height:auto" \
+onload="this.parentNode.querySelector('input').disabled = false">
+<label style="display:block;margin-top:.5em">{label}: \
+<strong class="explorer-value" aria-hidden="true">{shown}</strong>
+<input type="range" min="0" max="{last}" value="{start}" aria-valuetext="{shown}" \
+autocomplete="off" disabled \
+style="display:block;width:100%;height:2.5em;margin:0;accent-color:#0072B2" \
+data-frames="{frames}" data-texts="{texts}" oninput="
+this.slides ??= this.dataset.frames.split(' ');
+const box = this.closest('.explorer'), text = JSON.parse(this.dataset.texts)[this.value];
+box.querySelector('img').src = this.slides[this.value];
+box.querySelector('.explorer-value').textContent = text;
+this.setAttribute('aria-valuetext', text);"></label>
+<p class="explorer-hint">{hint}</p>
+</div>"""
+
+
+@dataclass(frozen=True)
+class Explorer:
+    """What `explorer` returns. A notebook shows it when it is the last value of a cell."""
+
+    label: str
+    texts: list[str]
+    html: str = field(repr=False)
+
+    def __repr__(self) -> str:
+        return f"Explorer: {self.label} from {self.texts[0]} to {self.texts[-1]}"
+
+    def _repr_html_(self) -> str:
+        return self.html
+
+
+def explorer(
+    draw: Callable[[Any], Figure],
+    values: Iterable[Any],
+    *,
+    label: str,
+    hint: str,
+    alt: str,
+    text: Callable[[Any], str] | None = None,
+    start: Any = None,
+) -> Explorer:
+    """Draw one picture for each value, and return a slider over the pictures.
+
+    Parameters
+    ----------
+    draw : callable
+        ``draw(value)`` returns a matplotlib figure: a new one each time, or, which is
+        quicker, the same one updated. All frames take the layout of the starting frame.
+    values : iterable
+        The slider's stops, from left to right. About 25 keep a page light.
+    label : str
+        What the slider changes. Like all the text here it is plain: write λ, not LaTeX.
+    hint : str
+        What the reader should try.
+    alt : str
+        A description of the picture, for readers who cannot see it.
+    text : callable, optional
+        ``text(value)`` is shown beside the label. By default, four significant digits.
+    start : optional
+        The value shown first, and where scripts do not run. A number goes to the nearest
+        stop. By default, the first value.
+
+    Returns
+    -------
+    Explorer
+        Shown as a slider when it is the last value of a notebook cell.
+
+    Examples
+    --------
+    >>> import matplotlib.pyplot as plt
+    >>> import islr_helpers as isl
+    >>> def draw(slope):
+    ...     fig, ax = plt.subplots(figsize=(4, 3))
+    ...     ax.plot([0, 1], [0, slope])
+    ...     ax.set_ylim(0, 3)
+    ...     return fig
+    >>> isl.explorer(draw, [1, 2, 3], label="Slope", hint="Drag right.", alt="A rising line.")
+    Explorer: Slope from 1 to 3
+    """
+    stops = list(values)
+    if len(stops) < 2:
+        raise ValueError(f"A slider needs at least two values, but got {len(stops)}.")
+    first = _position(start, stops)
+    texts = [str((text or _plain)(value)) for value in stops]
+    frames, (width, height) = _draw_frames(draw, stops, first)
+    html = _HTML.format(
+        label=escape(label),
+        hint=escape(hint),
+        alt=escape(alt),
+        shown=escape(texts[first]),
+        texts=escape(json.dumps(texts)),
+        frames=" ".join(frames),
+        first=frames[first],
+        start=first,
+        last=len(stops) - 1,
+        width=round(width * 100 / _DPI),
+        height=round(height * 100 / _DPI),
+    )
+    return Explorer(label, texts, html)
+
+
+def _plain(value: Any) -> str:
+    if not isinstance(value, Real):
+        return str(value)
+    number = float(value)
+    return f"{number:,.0f}" if abs(number) >= 1000 else f"{number:.4g}"
+
+
+def _position(start: Any, stops: list[Any]) -> int:
+    if start is None:
+        return 0
+    if all(isinstance(value, Real) for value in [start, *stops]):
+        return min(range(len(stops)), key=lambda i: abs(float(stops[i]) - float(start)))
+    if start not in stops:
+        raise ValueError(f"start={start!r} is not one of the values.")
+    return stops.index(start)
+
+
+def _draw_frames(
+    draw: Callable[[Any], Figure], stops: list[Any], first: int
+) -> tuple[list[str], tuple[int, int]]:
+    """Each frame as a data URI, and their common size in pixels."""
+    import matplotlib.pyplot as plt
+    from matplotlib.figure import Figure
+
+    frames = [""] * len(stops)
+    for i in [first, *range(first), *range(first + 1, len(stops))]:
+        fig = draw(stops[i])
+        if not isinstance(fig, Figure):
+            raise TypeError(f"draw must end with `return fig`, but returned {type(fig).__name__}.")
+        plt.close(fig)  # Or the notebook would show every frame. It can still be drawn on.
+        if i == first:
+            inches = fig.get_size_inches()
+            frames[i], pixels = _encode(fig)
+            boxes = [ax.get_position(original=True) for ax in fig.axes]
+            continue
+        fig.set_size_inches(*inches)
+        # One layout for all frames stops the axes from jumping, and halves the drawing time.
+        if len(fig.axes) == len(boxes) and not fig.subfigs:
+            fig.set_layout_engine("none")
+            for ax, box in zip(fig.axes, boxes, strict=True):
+                ax.set_position(box)
+        frames[i], _ = _encode(fig)
+    return frames, pixels
+
+
+def _encode(fig: Figure) -> tuple[str, tuple[int, int]]:
+    from matplotlib.backends.backend_agg import FigureCanvasAgg
+    from PIL import Image
+
+    canvas = FigureCanvasAgg(fig)
+    fig.set_dpi(_DPI)
+    fig.set_facecolor("white")
+    canvas.draw()
+    image = Image.frombuffer("RGBA", canvas.get_width_height(), canvas.buffer_rgba())
+    file = io.BytesIO()
+    image.convert("RGB").save(file, "WEBP", quality=70, method=2)
+    return "data:image/webp;base64," + base64.b64encode(file.getvalue()).decode(), image.size

@@ -1,0 +1,74 @@
+"""The pages of the book, and where the build keeps its copies of them.
+
+A page is named as in `_toc.yml`, such as "book/ch06/ridge". Paths are relative to the
+repository's top folder.
+"""
+
+import shutil
+from pathlib import Path
+
+import jupytext
+import nbformat
+import yaml
+from nbformat import NotebookNode
+
+BUILD = Path("_build")
+HTML = BUILD / "html"
+EXECUTED = BUILD / "executed"
+LEARNER = BUILD / "learner"
+
+KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}
+
+
+class BuildError(Exception):
+    """A fault in the book, which needs a message but no traceback."""
+
+
+def all_pages() -> list[str]:
+    toc = yaml.safe_load(Path("_toc.yml").read_text(encoding="utf-8"))
+    chapters = [chapter for part in toc.get("parts", []) for chapter in part["chapters"]]
+    return [toc["root"], *(chapter["file"] for chapter in chapters)]
+
+
+def source(page: str) -> str:
+    path = Path(f"{page}.md")
+    if not path.is_file():
+        raise BuildError(f"There is no page {path}.")
+    return path.read_text(encoding="utf-8")
+
+
+def is_notebook(page: str) -> bool:
+    text = source(page)
+    return text.startswith("---") and "kernelspec:" in text.split("\n---", 1)[0]
+
+
+def is_lab(page: str) -> bool:
+    return page.startswith("labs/")
+
+
+def tags(cell: NotebookNode) -> list[str]:
+    return cell.metadata.get("tags", [])
+
+
+def read(page: str) -> NotebookNode:
+    """The page as a notebook with no outputs, and no pairing with its Markdown."""
+    notebook = jupytext.reads(source(page), fmt="md:myst")
+    notebook.metadata = nbformat.from_dict({"kernelspec": KERNEL})
+    return notebook
+
+
+def load(folder: Path, page: str) -> NotebookNode:
+    return nbformat.read(folder / f"{page}.ipynb", as_version=4)
+
+
+def save(notebook: NotebookNode, folder: Path, page: str) -> Path:
+    path = folder / f"{page}.ipynb"
+    path.parent.mkdir(parents=True, exist_ok=True)
+    nbformat.write(notebook, path)
+    return path
+
+
+def empty(folder: Path) -> Path:
+    shutil.rmtree(folder, ignore_errors=True)
+    folder.mkdir(parents=True)
+    return folder

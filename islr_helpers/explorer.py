@@ -13,16 +13,19 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
+    from PIL.Image import Image
 
-_DPI = 120
+_DPI = 110
+_BLOCK = 16  # WebP stores a picture in blocks of this many pixels a side.
 
 # Inline handlers and styles need no ids, and work alike on the site and in JupyterLab.
+# Each frame holds only what differs from the starting frame, which shows through from behind.
 # The slider starts disabled, so that it never looks alive where scripts do not run.
 _HTML = """\
 <div class="explorer mathjax_ignore" role="group" aria-label="Explorer: {label}" \
 style="max-width:{width}px">
 <img src="{first}" alt="{alt}" width="{width}" height="{height}" \
-style="display:block;width:100%;height:auto" \
+style="display:block;width:100%;height:auto;background-size:100% 100%" \
 onload="this.parentNode.querySelector('input').disabled = false">
 <label style="display:block;margin-top:.5em">{label}: \
 <strong class="explorer-value" aria-hidden="true">{shown}</strong>
@@ -32,7 +35,9 @@ style="display:block;width:100%;height:2.5em;margin:0;accent-color:#0072B2" \
 data-frames="{frames}" data-texts="{texts}" oninput="
 this.slides ??= this.dataset.frames.split(' ');
 const box = this.closest('.explorer'), text = JSON.parse(this.dataset.texts)[this.value];
-box.querySelector('img').src = this.slides[this.value];
+const img = box.querySelector('img');
+img.style.backgroundImage ||= `url(${{this.slides[this.defaultValue]}})`;
+img.src = this.slides[this.value];
 box.querySelector('.explorer-value').textContent = text;
 this.setAttribute('aria-valuetext', text);"></label>
 <p class="explorer-hint">{hint}</p>
@@ -156,7 +161,8 @@ def _draw_frames(
         plt.close(fig)  # Or the notebook would show every frame. It can still be drawn on.
         if i == first:
             inches = fig.get_size_inches()
-            frames[i], pixels = _encode(fig)
+            base = _render(fig)
+            frames[i] = _encode(base)
             boxes = [ax.get_position(original=True) for ax in fig.axes]
             continue
         fig.set_size_inches(*inches)
@@ -165,19 +171,36 @@ def _draw_frames(
             fig.set_layout_engine("none")
             for ax, box in zip(fig.axes, boxes, strict=True):
                 ax.set_position(box)
-        frames[i], _ = _encode(fig)
-    return frames, pixels
+        frames[i] = _encode(_changes(_render(fig), base))
+    return frames, base.size
 
 
-def _encode(fig: Figure) -> tuple[str, tuple[int, int]]:
+def _render(fig: Figure) -> Image:
     from matplotlib.backends.backend_agg import FigureCanvasAgg
-    from PIL import Image
+    from PIL.Image import frombuffer
 
     canvas = FigureCanvasAgg(fig)
     fig.set_dpi(_DPI)
     fig.set_facecolor("white")
     canvas.draw()
-    image = Image.frombuffer("RGBA", canvas.get_width_height(), canvas.buffer_rgba())
+    return frombuffer("RGBA", canvas.get_width_height(), canvas.buffer_rgba()).convert("RGB")
+
+
+def _changes(image: Image, base: Image) -> Image:
+    """`image`, transparent in the blocks where it equals `base`."""
+    from PIL import ImageChops, ImageFilter
+    from PIL.Image import Resampling
+
+    opaque = [0] + [255] * 255
+    changed = ImageChops.difference(image, base).point(opaque * 3).convert("L").point(opaque)
+    # A margin round each change keeps the seams invisible when a browser scales the picture.
+    blocks = changed.filter(ImageFilter.BoxBlur(3)).point(opaque).reduce(_BLOCK).point(opaque)
+    mask = blocks.resize((blocks.width * _BLOCK, blocks.height * _BLOCK), Resampling.NEAREST)
+    image.putalpha(mask.crop((0, 0, *image.size)))
+    return image
+
+
+def _encode(image: Image) -> str:
     file = io.BytesIO()
-    image.convert("RGB").save(file, "WEBP", quality=70, method=2)
-    return "data:image/webp;base64," + base64.b64encode(file.getvalue()).decode(), image.size
+    image.save(file, "WEBP", quality=65, method=2)
+    return "data:image/webp;base64," + base64.b64encode(file.getvalue()).decode()

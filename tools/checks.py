@@ -4,11 +4,14 @@ import json
 import re
 from collections.abc import Iterator
 from decimal import Decimal
+from pathlib import Path
 from typing import Any
 
 from nbformat import NotebookNode
 
 from tools.pages import tags
+
+MOST_BYTES = 2_000_000
 
 NUMBER = re.compile(r"\d+(?:,\d{3}(?!\d))*(?:\.\d+)?(?:e[-+]?\d+)?")
 DECIMAL = re.compile(r"(?<![\w.])\d+(?:,\d{3})*\.\d+(?!\.?\d)(%?)")
@@ -117,3 +120,9 @@ def failed_checks(notebook: NotebookNode, verdict: str) -> list[str]:
         for cell in notebook.cells
         if "check" in tags(cell) and not printed(cell).startswith(verdict)
     ]
+
+
+def weight(html: Path) -> int:
+    """The bytes of a built page and of the pictures that it shows."""
+    pictures = set(re.findall(r'<img[^>]* src="(?!data:)([^"]+)"', html.read_text("utf-8")))
+    return sum(path.stat().st_size for path in [html, *(html.parent / url for url in pictures)])

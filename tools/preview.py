@@ -20,7 +20,10 @@ def preview(page: str) -> None:
     quiet = ["myst.domains", "myst.xref_missing", "ref.doc", "ref.ref"]
     render([page], f"format: jb-book\nroot: {page}\n", folder, suppress_warnings=quiet)
     write_notebooks([page], folder / "html")
-    print(f"HTML:     {folder / 'html' / page}.html")
+    html = folder / "html" / f"{page}.html"
+    print(f"HTML:     {html} ({checks.weight(html) / 1e6:.2f} MB with its pictures)")
+    if checks.weight(html) > checks.MOST_BYTES:
+        faults.append("The page is over 2 MB: give its explorers fewer or plainer frames")
     for figure in sorted(folder.glob("html/figures/*.png")):
         print(f"Figure:   {figure}")
     if faults:

@@ -1,11 +1,39 @@
 """The command line that the Makefile calls."""
 
+import argparse
 import sys
+from importlib import import_module
 
 from tools.pages import BuildError
-from tools.preview import preview
 
-try:
-    preview(sys.argv[2])
-except BuildError as error:
-    sys.exit(str(error))
+# Modules load on demand: `lab` should not wait for Sphinx, nor `book` need Playwright.
+COMMANDS = {
+    "book": ("book", "build_book", "execute every notebook and build the site"),
+    "page": ("preview", "preview", "execute and build one page"),
+    "learner": ("book", "run_learner_labs", "execute the learner's version of each built lab"),
+    "lint": ("lint", "lint_pages", "check the notebooks' code and layout"),
+    "format": ("lint", "format_pages", "lay the notebooks out as jupytext does"),
+    "pdf": ("pdf", "print_book", "print the built site as one PDF"),
+    "lab": ("workbook", "open_lab", "open the labs in JupyterLab, which gets any other options"),
+}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="python -m tools")
+    commands = parser.add_subparsers(dest="command", required=True)
+    for name, (_, _, purpose) in COMMANDS.items():
+        commands.add_parser(name, help=purpose)
+    commands.choices["page"].add_argument("page", help="such as book/ch06/ridge")
+    arguments, options = parser.parse_known_args()
+    if options and arguments.command != "lab":
+        parser.error(f"unrecognised arguments: {' '.join(options)}")
+    module, function, _ = COMMANDS[arguments.command]
+    given = [arguments.page] if arguments.command == "page" else options
+    try:
+        getattr(import_module(f"tools.{module}"), function)(*given)
+    except BuildError as error:
+        sys.exit(str(error))
+
+
+if __name__ == "__main__":
+    main()

@@ -58,7 +58,7 @@ def _relink(link: re.Match[str], page: str) -> str:
 @cache
 def _homes() -> dict[str, str]:
     """The page of each numbered figure, table and equation, by its anchor."""
-    homes = {}
+    homes: dict[str, str] = {}
     for page in filter(pages.is_notebook, pages.all_pages()):
         for cell in pages.read(page).cells:
             found = [("eq", number) for number in re.findall(r"\\tag\{(.+?)\}", cell.source)]

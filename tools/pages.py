@@ -17,7 +17,7 @@ HTML = BUILD / "html"
 EXECUTED = BUILD / "executed"
 LEARNER = BUILD / "learner"
 
-KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}
+KERNEL = {"display_name": "Python 3 (ipykernel)", "language": "python", "name": "python3"}
 
 
 class BuildError(Exception):

@@ -1,0 +1,24 @@
+"""What the generated pages gather from the book's executed notebooks."""
+
+from collections.abc import Iterator
+
+import nbformat
+from docutils import nodes
+from nbformat import NotebookNode
+from sphinx.util.docutils import SphinxDirective
+
+
+class Generated(SphinxDirective):
+    """A directive that writes Markdown about other pages. Every build reads all pages afresh."""
+
+    def markdown(self) -> str:
+        raise NotImplementedError
+
+    def run(self) -> list[nodes.Node]:
+        return self.parse_text_to_nodes(self.markdown())
+
+    def cells(self) -> Iterator[tuple[str, NotebookNode]]:
+        """Every cell of the book, with its page."""
+        for page in sorted(self.env.found_docs):
+            if (path := str(self.env.doc2path(page))).endswith(".ipynb"):
+                yield from ((page, cell) for cell in nbformat.read(path, as_version=4).cells)

@@ -10,7 +10,7 @@ from .datasets import load
 from .design import design_matrix
 from .exercises import check
 
-# EXPLORER
+from .explorer import explorer
 from .methods import (
     backward_stepwise,
     best_subset,

@@ -36,7 +36,9 @@ def _horizontal(ax: Axes | None, grid: pd.Index, x: Any) -> tuple[Axes, np.ndarr
     return ax, grid.to_numpy()
 
 
-def plot_path(path: Path, *, ax: Axes | None = None, x: Any = None, highlight: Any = 4) -> Axes:
+def plot_path(
+    path: Path, *, ax: Axes | None = None, x: Any = None, highlight: Any = 4, labels: bool = True
+) -> Axes:
     """Draw the standardised coefficients along a path.
 
     Parameters
@@ -45,6 +47,8 @@ def plot_path(path: Path, *, ax: Axes | None = None, x: Any = None, highlight: A
         One value for each model, to use in place of the grid.
     highlight : int or list of names
         The predictors to colour and name; a number means that many of the largest.
+    labels : bool
+        Whether to print their names, in the right margin.
 
     Examples
     --------
@@ -67,7 +71,7 @@ def plot_path(path: Path, *, ax: Axes | None = None, x: Any = None, highlight: A
     for i, name in enumerate(highlight):
         plain = str(name).replace("$", r"\$")  # or matplotlib would read it as maths
         lines += ax.plot(x, coef[name].to_numpy(), color=CYCLE[i % len(CYCLE)], label=plain)
-    label_lines(ax, lines)
+    label_lines(ax, lines if labels else [])
     ax.set_ylabel("Standardised coefficient")
     return ax
 

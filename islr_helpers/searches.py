@@ -14,7 +14,7 @@ Model = LeastSquaresModel | LogisticModel
 MAX_SUBSETS = 10**9
 MAX_LOGISTIC_SUBSETS = 2**20
 # With two rows or more for each predictor the bound prunes so well that far more is in reach.
-MAX_PRUNED_PREDICTORS = 50
+MAX_PRUNED_PREDICTORS = 40
 
 
 def _additions(model: Model, largest: int) -> Iterator[None]:

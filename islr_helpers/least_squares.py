@@ -15,57 +15,64 @@ class LeastSquaresModel:
         from .kernels import active_set
 
         self.problem, self.kernels = problem, active_set
-        self.size, self.capacity = 0, min(problem.Z.shape)
+        self.members: list[int] = []
+        self.capacity = min(problem.Z.shape)
         self.state = active_set.empty_state(problem.y, self.capacity)
+        self.Q, _, self.W, _, self.residual, self.active = self.state
         self.floor = ARITHMETIC_NOISE**2 * problem.tss
-        self.spare = np.ones((2, problem.p)) * (problem.shrink > 0)
-        self.gains = np.empty(problem.p)
-        self._update_gains(0.0)
-
-    @property
-    def members(self) -> list[int]:
-        return self.state[5][: self.size].tolist()
+        self.spare, self.gains = np.ones((2, problem.p)) * (problem.shrink > 0), np.empty(problem.p)
+        self.moves: list[tuple[np.ndarray, float]] = []  # not yet in `spare`, which few moves need
 
     @property
     def loss(self) -> float:
-        return self.kernels.dot(self.state[4], self.state[4])
+        return self.kernels.dot(self.residual, self.residual)
 
     def slack(self, loss: float) -> float:
         """How far rounding could move a loss of this size. Closer losses are ties."""
         return 1e-10 * loss + 2 * (loss * self.floor) ** 0.5 + self.floor
 
     def add(self, column: int) -> bool:
-        problem = self.problem
-        if not self.kernels.add(self.state, self.size, problem.columns, problem.noise, column):
-            self.spare[:, column], self.gains[column] = 0.0, -1.0
-            return False
-        self.size += 1
-        self._update_gains(-1.0)
-        return True
+        size, problem = len(self.members), self.problem
+        if added := self.kernels.add(self.state, size, problem.columns, problem.noise, column):
+            self.members.append(column)
+            self.moves.append((self.Q[size].copy(), -1.0))
+        return added
 
     def add_best(self) -> bool:
-        while self.size < self.capacity and (gain := self.gains[self.gains.argmax()]) >= 0:
-            tied = (self.gains >= max(gain - self.slack(self.loss), 0)).nonzero()[0]
-            if len(tied) > 1:  # take the one least like the members, whatever the column order
-                spare = self.spare[0, tied]
-                tied = tied[spare >= spare.max() * (1 - 1e-6)]
-            if self.add(int(tied[0])):
-                return True
+        size, columns, slack = len(self.members), self.problem.columns, self.slack(self.loss)
+        for direction, change in self.moves:
+            self.kernels.shift_spare(columns, direction, change, self.spare)
+        self.moves.clear()
+        while size < self.capacity:
+            column = self.kernels.best_addition(
+                self.Q,
+                size,
+                self.residual,
+                columns,
+                self.problem.noise,
+                self.spare,
+                slack,
+                self.gains,
+            )
+            if column < 0 or self.add(column):
+                return column >= 0
+            self.spare[:, column] = 0.0
         return False
 
     def drop(self, column: int) -> None:
-        self.kernels.drop(self.state, self.size, self.members.index(column))
-        self.size -= 1
-        self._update_gains(1.0)
+        self.kernels.drop(self.state, len(self.members), self.members.index(column))
+        self.members.remove(column)
+        self.moves.append((self.Q[len(self.members)].copy(), 1.0))
 
     def losses_without(self) -> np.ndarray:
         """The loss after dropping each member alone."""
-        inverse = self.state[2][: self.size, : self.size]
-        return self.loss + self._solve() ** 2 / np.einsum("ij,ij->j", inverse, inverse)
+        size = len(self.members)
+        coef, inverse = self.coef()[self.active[:size]], self.W[:size, :size]
+        return self.loss + coef**2 / np.einsum("ij,ij->j", inverse, inverse)
 
     def coef(self) -> np.ndarray:
         coef = np.zeros(self.problem.p)
-        coef[self.state[5][: self.size]] = self._solve()
+        self.kernels.solve(self.state, len(self.members), coef)
         return coef
 
     def best_subsets(self, greedy: list[list[int]], losses: list[float]) -> list[list[int]]:
@@ -86,22 +93,13 @@ class LeastSquaresModel:
         best[2] = np.maximum.accumulate(best[1, ::-1])[::-1]
         tolerance = 0.0 if problem.rank == len(order) else max(1e-10, 10 * problem.noise.max())
 
+        scratch = np.empty((2, len(order)))
+
         def rounds(depth: int = 0) -> Iterator[int]:
             while depth >= 0:
                 tree = factors, orders, first, chosen, depth
-                yield (depth := search(*tree, subsets, best, self.floor, tolerance))
+                yield (depth := search(*tree, subsets, best, self.floor, tolerance, scratch))
 
         for _ in progress(rounds(), "Searching subsets"):
             pass
         return [subsets[size, :size].tolist() for size in range(largest + 1)]
-
-    def _solve(self) -> np.ndarray:
-        solution = np.empty(self.size)
-        self.kernels.back_substitute(self.state[1], self.size, self.state[3], solution)
-        return solution
-
-    def _update_gains(self, change: float) -> None:
-        columns, noise = self.problem.columns, self.problem.noise
-        self.kernels.addition_gains(
-            self.state, self.size, change, columns, noise, self.spare, self.gains
-        )

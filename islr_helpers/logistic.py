@@ -39,10 +39,6 @@ class LogisticModel:
         self._start = np.zeros(len(y))
 
     @property
-    def size(self) -> int:
-        return len(self.members)
-
-    @property
     def loss(self) -> float:
         return self._fit(self.members).loss
 
@@ -56,7 +52,7 @@ class LogisticModel:
     def add_best(self) -> bool:
         outside = [j for j in range(self.problem.p) if j not in self.members]
         fits = {j: self._fit([*self.members, j]) for j in outside}
-        losses = {j: fit.loss for j, fit in fits.items() if fit.rank > self.size}
+        losses = {j: fit.loss for j, fit in fits.items() if fit.rank > len(self.members)}
         least = min(losses.values(), default=0.0)
         tied = [j for j, loss in losses.items() if loss <= least + self.slack(least)]
         return bool(tied) and self.add(tied[0])

@@ -47,8 +47,8 @@ def backward(model: Model, largest: int) -> list[np.ndarray]:
         )
     for _ in _additions(model, problem.p):  # leaves out columns that depend on the others
         pass
-    coefs = []
-    for size in progress(range(model.size, -1, -1), "Dropping predictors", model.size + 1):
+    coefs, full = [], len(model.members)
+    for size in progress(range(full, -1, -1), "Dropping predictors", full + 1):
         if size <= largest:
             coefs.append(model.coef())
         if size:
@@ -65,15 +65,16 @@ def hybrid(model: Model, largest: int) -> list[np.ndarray]:
 
     for _ in progress(iter(model.add_best, False), "Adding and dropping predictors"):
         while True:
-            if beats_best(model.loss, model.size):
-                losses[model.size] = model.loss
-                if model.size <= largest:
-                    coefs[model.size] = model.coef()
+            size = len(model.members)
+            if beats_best(model.loss, size):
+                losses[size] = model.loss
+                if size <= largest:
+                    coefs[size] = model.coef()
             column, loss = _weakest(model)
-            if not beats_best(loss, model.size - 1):
+            if not beats_best(loss, size - 1):
                 break
             model.drop(column)
-            losses[model.size] = np.inf
+            losses[size - 1] = np.inf  # so that the next turn records this model
     return list(coefs.values())
 
 
@@ -97,18 +98,15 @@ def check_search_size(model: Model, largest: int) -> None:
 
 def exhaustive(model: Model, largest: int) -> list[np.ndarray]:
     check_search_size(model, largest)
-    steps = [(model.members, model.loss) for _ in _additions(model, largest)]
+    steps = [(model.members.copy(), model.loss) for _ in _additions(model, largest)]
     subsets = [members for members, _ in steps]
     if len(steps) > 2:  # forward selection's first step is already the best
         subsets = model.best_subsets(subsets, [loss for _, loss in steps])
     coefs = []
     for subset in reversed(subsets):
-        members = model.members
-        for column in members:
-            if column not in subset:
-                model.drop(column)
-        for column in subset:
-            if column not in members:
-                model.add(column)
+        for column in sorted({*model.members} - {*subset}):
+            model.drop(column)
+        for column in sorted({*subset} - {*model.members}):
+            model.add(column)
         coefs.append(model.coef())
     return coefs[::-1]

@@ -47,14 +47,15 @@ def lasso(problem: Reduced, grid: np.ndarray) -> Fits:
 
     state, signs = empty_state(problem.y, min(problem.Z.shape)), np.zeros(problem.p)
     levels, coef = grid / (2 * problem.n**0.5), np.zeros((len(grid), problem.p))
-    data, negligible = (problem.columns, problem.noise), 2e-15 * problem.tss**0.5
+    columns = problem.columns, problem.noise, signs, np.zeros(problem.p)
+    negligible, scratch = 2e-15 * problem.tss**0.5, np.empty((4, len(problem.y)))
 
-    def rounds(size: int = 0, level: float = np.inf, done: int = 0) -> Iterator[None]:
-        stalled = 0
+    def rounds() -> Iterator[None]:
+        size, level, done, stalled = 0, 2 * problem.tss**0.5, 0, 0
         while done < len(grid):
             before = level
             size, level, done = follow_lasso(
-                state, size, *data, signs, level, levels, done, coef, negligible
+                state, size, *columns, level, levels, done, coef, negligible, scratch
             )
             stalled = stalled + 1 if level == before else 0
             if stalled > 100:

@@ -86,6 +86,15 @@ def add(state: tuple, k: int, columns: ndarray, noise: ndarray, j: int) -> bool:
 
 
 @compiled
+def solve(state: tuple, k: int, coef: ndarray) -> None:
+    """Write the active columns' least-squares coefficients into their places in `coef`."""
+    _, R, W, qy, _, active = state
+    back_substitute(R, k, qy, W[k])
+    for i in range(k):
+        coef[active[i]] = W[k, i]
+
+
+@compiled
 def rotate(a: ndarray, b: ndarray, cos: float, sin: float) -> None:
     for i in range(len(a)):
         a[i], b[i] = cos * a[i] + sin * b[i], cos * b[i] - sin * a[i]
@@ -96,8 +105,11 @@ def drop(state: tuple, k: int, position: int) -> None:
     """Remove ``active[position]``. The direction that is lost ends up in Q[k - 1]."""
     Q, R, W, qy, residual, active = state
     for i in range(k):
-        for j in range(position, k - 1):
-            R[i, j], W[i, j] = R[i, j + 1], W[i, j + 1]
+        upper, lower = R[i, max(position, i - 1) : k], W[i, position : i + 2]
+        for j in range(len(upper) - 1):
+            upper[j] = upper[j + 1]
+        for j in range(len(lower) - 1):
+            lower[j] = lower[j + 1]
     for i in range(position, k - 1):
         active[i] = active[i + 1]
         length = (R[i, i] ** 2 + R[i + 1, i] ** 2) ** 0.5
@@ -110,44 +122,63 @@ def drop(state: tuple, k: int, position: int) -> None:
 
 
 @compiled
-def addition_gains(
-    state: tuple, k: int, change: float, columns: ndarray, noise: ndarray, spare: ndarray,
-    gains: ndarray,
-) -> None:  # fmt: skip
-    """Find the fall in RSS that each column would bring; -1 for one that adds nothing new.
+def shift_spare(columns: ndarray, direction: ndarray, change: float, spare: ndarray) -> None:
+    """Account for a direction that has joined (-1) or left (+1) the active span.
 
-    ``spare[0]`` is each column's squared length outside the active span, and ``spare[1]`` what it
-    was when last computed in full. `change` is -1 if Q[k - 1] has just joined the span, +1 if Q[k]
-    has just left it, and otherwise 0.
+    ``spare[0]`` is each column's squared length outside that span, and ``spare[1]`` the most it
+    has been since it was last computed in full.
     """
-    Q, _, _, _, residual, _ = state
-    moved = Q[k - 1] if change < 0 else Q[k]
     for j in range(len(columns)):
-        spare[0, j] += change * dot(columns[j], moved) ** 2
-        gains[j] = dot(columns[j], residual) ** 2
+        spare[0, j] += change * dot(columns[j], direction) ** 2
+        if spare[0, j] > spare[1, j]:
+            spare[1, j] = spare[0, j]
+
+
+@compiled
+def best_addition(
+    Q: ndarray, k: int, residual: ndarray, columns: ndarray, noise: ndarray, spare: ndarray,
+    slack: float, gains: ndarray,
+) -> int:  # fmt: skip
+    """Return the column that would lower the RSS most, or -1 if none adds anything new."""
     for j in range(len(columns)):
         if spare[0, j] < 1e-4 * spare[1, j] and spare[1, j] > noise[j] ** 2:
-            # Subtraction has eaten four digits. R's spare last row serves as scratch space.
-            set_multiple(Q[k], 1.0, columns[j])
-            spare[0, j] = spare[1, j] = orthogonalise(Q, k, state[1][-1]) ** 2
-        spare[1, j] = max(spare[0, j], spare[1, j])
-        gains[j] = gains[j] / spare[0, j] if spare[0, j] > noise[j] ** 2 else -1.0
+            set_multiple(Q[k], 1.0, columns[j])  # subtraction has eaten four digits: start again
+            spare[0, j] = spare[1, j] = orthogonalise(Q, k, gains) ** 2
+    most = 0.0
+    for j in range(len(columns)):
+        is_new = spare[0, j] > noise[j] ** 2
+        gains[j] = dot(columns[j], residual) ** 2 / spare[0, j] if is_new else -np.inf
+        if gains[j] > most:
+            most = gains[j]
+    # Among ties take the one least like the active columns, which no column order changes.
+    best, longest = -1, 0.0
+    for j in range(len(columns)):
+        if gains[j] >= most - slack and spare[0, j] > longest * (1 + 1e-6):
+            best, longest = j, spare[0, j]
+    return best
+
+
+@compiled
+def comes_first(level: float, column: int, rival_level: float, rival: int) -> bool:
+    """Among equals the earlier column wins, so that rounding never decides."""
+    return level > rival_level * (1 - 1e-11 if column < rival else 1 + 1e-11)
 
 
 @compiled
 def follow_lasso(
-    state: tuple, k: int, columns: ndarray, noise: ndarray, signs: ndarray, level: float,
-    grid: ndarray, done: int, coef: ndarray, negligible: float,
+    state: tuple, k: int, columns: ndarray, noise: ndarray, signs: ndarray, margins: ndarray,
+    level: float, grid: ndarray, done: int, coef: ndarray, negligible: float, scratch: ndarray,
 ) -> tuple[int, float, int]:  # fmt: skip
     """Follow the exact lasso path down from `level`, filling `coef` at each level of `grid`.
 
-    On the path every active column has covariance sign * level with the residual. Between two
-    kinks the coefficients are ``least_squares - level * slope``. `signs` is 0 for a column that
-    may enter, and 2 for one that depends on the active ones.
+    On the path every active column has covariance sign * level with the residual, and no other
+    has more. Between two kinks the coefficients are ``least_squares - level * slope``. `signs` is
+    0 for a column that may enter, and 2 for one that depends on the active ones. A column's
+    covariance is at least its `margins` entry short of the level, so most need no look.
     """
     Q, R, _, qy, residual, active = state
-    tilt, least_squares, slope = np.empty(len(qy)), np.empty(len(qy)), np.empty(len(qy))
-    pull = np.empty(len(residual))
+    tilt, least_squares, slope = scratch[0], scratch[1], scratch[2]
+    pull = scratch[3, : len(residual)]  # the lasso's residual is residual + level * pull
     for _kink in range(1 + WORK_PER_CALL // (10_000 + 4 * columns.size)):
         for i in range(k):
             tilt[i] = signs[active[i]]
@@ -158,25 +189,24 @@ def follow_lasso(
             add_multiple(pull, tilt[i], Q[i])
         back_substitute(R, k, qy, least_squares)
         back_substitute(R, k, tilt, slope)
+        closing_speed = 1 + dot(pull, pull) ** 0.5
 
-        # The next kink is the highest level at which a column enters or leaves. Among equals
-        # the first column wins, so that rounding never decides.
-        kink, mover, sign = 0.0, -1, 0.0
-        for j in range(len(columns)):
-            if signs[j] == 0:
-                covariance = dot(columns[j], residual)
-                size, side = abs(covariance), 1.0 if covariance > 0 else -1.0
-                if size > negligible:
-                    at = size / max(1 - side * dot(columns[j], pull), size / level)
-                    if at > kink * (1 + 1e-11):
-                        kink, mover, sign = at, j, side
-        leaving = -1
+        # The next kink is the highest level at which a column leaves or enters.
+        kink, sign = 0.0, 0.0
+        mover = leaving = np.int64(-1)  # a bare -1 would make numba compile `add` and `drop` twice
         for i in range(k):
             size = -signs[active[i]] * least_squares[i]
-            if size > 0:
-                at = size / max(-signs[active[i]] * slope[i], size / level)
-                if at > kink * (1 - 1e-11 if active[i] < mover else 1 + 1e-11):
-                    kink, mover, leaving = at, active[i], i
+            at = size / max(-signs[active[i]] * slope[i], size / level)
+            if size > 0 and comes_first(at, active[i], kink, mover):
+                kink, mover, leaving = at, active[i], i
+        for j in range(len(columns)):
+            if margins[j] <= (level * (1 + 1e-9) - kink) * closing_speed and signs[j] == 0:
+                covariance, lean = dot(columns[j], residual), dot(columns[j], pull)
+                margins[j] = level - abs(covariance + level * lean)
+                size, side = abs(covariance), 1.0 if covariance > 0 else -1.0
+                at = size / max(1 - side * lean, size / level)
+                if size > negligible and comes_first(at, j, kink, mover):
+                    kink, mover, sign, leaving = at, j, side, -1
 
         while done < len(grid) and grid[done] >= kink:
             for i in range(k):
@@ -185,6 +215,8 @@ def follow_lasso(
             done += 1
         if done == len(grid):
             break
+        for j in range(len(margins)):
+            margins[j] -= (level - kink) * closing_speed
         level = kink
         if leaving >= 0:
             drop(state, k, leaving)

@@ -80,15 +80,14 @@ def record(
 @compiled
 def search(
     factors: ndarray, orders: ndarray, first: ndarray, chosen: ndarray, depth: int,
-    subsets: ndarray, best: ndarray, floor: float, tolerance: float,
+    subsets: ndarray, best: ndarray, floor: float, tolerance: float, scratch: ndarray,
 ) -> int:  # fmt: skip
     """Search for a while and return the depth to resume at, or -1 when the tree is done.
 
     ``chosen[d]`` is -1 until the first undecided column at depth d has been tried. A column whose
     remaining length is below `tolerance` depends on the chosen ones.
     """
-    rows, p = factors.shape[1], orders.shape[1]
-    scratch, work = np.empty((2, p)), 0
+    rows, p, work = factors.shape[1], orders.shape[1], 0
     while depth >= 0 and work < WORK_PER_CALL:
         factor, order = factors[depth], orders[depth]
         returning = chosen[depth] >= 0

@@ -13,11 +13,15 @@ from nbformat import NotebookNode
 
 from tools.pages import BuildError
 
-# One run gives both downloads of every figure.
 KERNEL_CONFIG = """\
+# One run gives both downloads of every figure.
 c.InlineBackend.figure_formats = {"png", "svg"}
 c.InlineBackend.print_figure_kwargs = {"bbox_inches": "tight", "dpi": 200, "facecolor": "white"}
 c.HistoryManager.enabled = False
+c.InteractiveShell.colors = "nocolor"
+# Under pytest, the kernel would not pass on the warnings of worker processes and C libraries.
+import os
+os.environ.pop("PYTEST_CURRENT_TEST", None)
 """
 ENVIRONMENT = {
     # The notebooks run side by side, so more threads would only compete.
@@ -63,7 +67,7 @@ def _nbmake(paths: list[Path], scratch: Path) -> bool:
     (scratch / "profile_default").mkdir()
     (scratch / "profile_default/ipython_kernel_config.py").write_text(KERNEL_CONFIG)
     command = [sys.executable, "-m", "pytest", "-q", "-p", "nbmake.pytest_plugin"]
-    command += ["--nbmake", "--overwrite"]
+    command += ["--nbmake", "--overwrite", "--show-capture=no"]
     if len(paths) > 2:
         command += ["-p", "xdist.plugin", "-n", "2", "--maxschedchunk=1", "--durations=5"]
     environment = os.environ | ENVIRONMENT | {"IPYTHONDIR": str(scratch)}

@@ -10,10 +10,10 @@ from jupytext.config import load_jupytext_config
 from tools import pages
 
 
-def lint(paths: list[Path]) -> bool:
+def lint(paths: list[Path], *options: str) -> bool:
     # A solution defines again what its starter defined, which F811 forbids.
     command = [sys.executable, "-m", "ruff", "check", "--no-cache", "--extend-ignore=F811"]
-    return subprocess.run([*command, *paths]).returncode == 0
+    return subprocess.run([*command, *options, *paths]).returncode == 0
 
 
 def tidied(page: str) -> str:

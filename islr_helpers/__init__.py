@@ -9,7 +9,6 @@ from .cross_validation import CVCurve, cv_curve
 from .datasets import load
 from .design import design_matrix
 from .exercises import check
-
 from .explorer import explorer
 from .methods import (
     backward_stepwise,

@@ -6,7 +6,6 @@ out. The first undecided column is taken (one level deeper) and afterwards left 
 below a node fits better than all its undecided columns together, which prunes most of the tree.
 """
 
-import numpy as np
 from numpy import ndarray
 
 from . import WORK_PER_CALL, compiled

@@ -13,15 +13,20 @@ colnames(x) <- paste0("x", seq_len(ncol(x)))
 search <- function(x, y, method = "exhaustive", largest = ncol(x)) {
   regsubsets(x, y, nvmax = largest, method = method, really.big = TRUE)
 }
+ordered <- function(by) {
+  switch(by,
+    given = x,
+    forward = x[, search(x, y, "forward")$vorder[-1] - 1],
+    t = x[, order(-abs(coef(summary(lm(y ~ x)))[-1, "t value"]))]
+  )
+}
 mean_over_folds <- function(squares) colMeans(rowsum(squares, job$folds) / tabulate(job$folds))
 
 # Only `run` is timed. `answer` turns its result into the numbers to compare.
-subset_rss <- function(fit) fit$ress[seq_len(job$largest + 1), 1]
 tasks <- list(
-  subsets = list(run = function() search(x, y, job$method, job$largest), answer = subset_rss),
-  ordered_subsets = list(
-    run = function() search(x[, search(x, y, "forward")$vorder[-1] - 1], y),
-    answer = subset_rss
+  subsets = list(
+    run = function() search(ordered(job$order), y, job$method, job$largest),
+    answer = function(fit) fit$ress[seq_len(job$largest + 1), 1]
   ),
   subsets_cv = list(
     run = function() {

@@ -1,7 +1,9 @@
 """The peers from PyPI. Each imports its library when it runs, so that a missing one is reported."""
 
+import io
 import warnings
 from collections.abc import Callable
+from contextlib import redirect_stdout
 from math import comb
 from typing import Any
 
@@ -12,8 +14,8 @@ from .timing import Timed, timed
 
 
 def _timed(call: Callable[[], Any]) -> Timed:
-    # A peer's notes on convergence would break up the table; its answer is checked instead.
-    with warnings.catch_warnings(action="ignore"):
+    # A peer's notes and warnings would break up the table; its answer is checked instead.
+    with warnings.catch_warnings(action="ignore"), redirect_stdout(io.StringIO()):
         return timed(call, warm_up=False)
 
 

@@ -1,7 +1,7 @@
 """Time our call beside its peers, and give a ratio only if the answers agree."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
@@ -24,6 +24,7 @@ class Race:
     answer: Callable[[Any], Any]
     peers: dict[str, Callable[[], Timed]]
     tolerance: float = 1e-8
+    compared: slice = field(default_factory=lambda: slice(None))
 
 
 def race_row(task: str, size: Any, target: float | None, build: Callable[[], Race]) -> Row:
@@ -41,7 +42,7 @@ def _run(race: Race, target: float | None) -> list[str]:
     if not finished:
         return ["; ".join(missing), "", our_time, "", "", goal, "not measured"]
     fastest = min(finished, key=lambda name: finished[name].seconds)
-    gap = _gap(np.asarray(race.answer(ours.answer)), np.asarray(finished[fastest].answer))
+    gap = _gap(race, np.asarray(race.answer(ours.answer)), np.asarray(finished[fastest].answer))
     seconds = finished[fastest].seconds
     cells = ["; ".join([fastest, *missing]), milliseconds(seconds), our_time, f"{gap:.0e}"]
     if not gap <= race.tolerance:
@@ -50,5 +51,7 @@ def _run(race: Race, target: float | None) -> list[str]:
     return [*cells, f"{figure(ratio)}x", goal, verdict(ratio >= target) if target else "context"]
 
 
-def _gap(ours: np.ndarray, theirs: np.ndarray) -> float:
-    return float(np.abs(theirs / ours - 1).max()) if ours.shape == theirs.shape else np.inf
+def _gap(race: Race, ours: np.ndarray, theirs: np.ndarray) -> float:
+    if ours.shape != theirs.shape:
+        return np.inf
+    return float(np.abs(theirs / ours - 1)[race.compared].max())

@@ -25,11 +25,14 @@ PENALTY_TOLERANCE = 0.02
 
 def subsets(source: Source, method: str, largest: int | None = None, ordered: bool = False) -> Race:
     X, y = source.make()
-    name = "leaps, columns pre-ordered" if ordered else "leaps"
-    task, options = "ordered_subsets" if ordered else "subsets", {"method": method}
     size, grid = (largest, range(largest + 1)) if largest else (X.shape[1], None)
-    peer = partial(r_peers.run, "leaps", task, *numbers(X, y), largest=size, **options)
-    return Race(partial(SEARCHES[method], X, y, grid=grid), lambda path: path.rss, {name: peer})
+    run = partial(r_peers.run, "leaps", "subsets", *numbers(X, y), method=method, largest=size)
+    orders = {"leaps, columns ordered by t": "t", "leaps, columns in forward order": "forward"}
+    peers: dict[str, Callable[[], Timed]] = {
+        name: partial(run, order=order)
+        for name, order in (orders if ordered else {"leaps": "given"}).items()
+    }
+    return Race(partial(SEARCHES[method], X, y, grid=grid), lambda path: path.rss, peers)
 
 
 def subsets_cv(source: Source) -> Race:
@@ -90,7 +93,9 @@ def pls_cv(source: Source, largest: int) -> Race:
         for fast in (False, True)
     }
     ours = partial(isl.cv_curve, isl.pls, X, y, cv=fold_pairs(len(y)), grid=range(largest + 1))
-    return Race(ours, lambda curve: curve.mean.iloc[1:], peers, 1e-6)
+    # Once the fit has converged, ikpls builds components from rounding noise and drifts away.
+    compared = slice(30) if len(y) < X.shape[1] else slice(None)
+    return Race(ours, lambda curve: curve.mean.iloc[1:], peers, compared=compared)
 
 
 def knn(one_search: bool = False) -> Race:
@@ -105,12 +110,7 @@ def knn(one_search: bool = False) -> Race:
         by_hand = partial(python_peers.knn_one_search, X, y, X_test, y_test)
         peers = {"one scikit-learn search, votes in numpy": by_hand}
 
-    # Each program breaks a tied vote its own way, and only an even K can tie.
-    def at_odd_k(peer: Callable[[], Timed]) -> Timed:
-        seconds, errors = peer()
-        return Timed(seconds, errors[::2])
-
     ours = partial(isl.knn_errors, pd.DataFrame(X), y, pd.DataFrame(X_test), y_test)
-    peers = {name: partial(at_odd_k, peer) for name, peer in peers.items()}
-    # class::knn counts distances within 1e-4 as equal, which moves a point or two in 5,000.
-    return Race(ours, lambda errors: errors.iloc[::2], peers, 0.01)
+    # Only odd K is compared, as each program breaks a tied vote its own way. class::knn also
+    # counts distances within 1e-4 as equal, which moves a point or two in 5,000.
+    return Race(ours, lambda errors: errors, peers, 0.01, compared=slice(0, None, 2))

@@ -36,7 +36,8 @@ SECTION = Section(
     "CPU time on one thread. Ours is the public call on a DataFrame; a peer gets a ready matrix, "
     "and the same folds and grid (its own default range). Of several peers, the fastest is shown. "
     "Simulated predictors are AR(1) with rho 0.5, and 10 of them carry signal. Answers are the "
-    "RSS or the error at each point of the path, and the largest relative difference is shown.",
+    "RSS or the error at each point of the path, and the largest relative difference is shown "
+    "(KNN: at odd K; wide PLS: up to 30 components, as ikpls later drifts from least squares).",
     COLUMNS,
     [
         _row("Best subset", Simulated(1000, 30), 20, _best),

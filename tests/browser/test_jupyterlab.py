@@ -30,6 +30,7 @@ def lab(browser, tmp_path):
     folders = ("JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR", "JUPYTER_RUNTIME_DIR", "IPYTHONDIR")
     environment = os.environ | dict.fromkeys(folders, str(home))
     options = ["--no-browser", "--allow-root", "--ip=127.0.0.1", "--port=0"]
+    options.append("--LabApp.extension_manager=readonly")  # It would otherwise ask PyPI.
     command = [sys.executable, "-m", "tools", "lab", *options]
     with subprocess.Popen(command, cwd=root, env=environment, start_new_session=True) as server:
         try:

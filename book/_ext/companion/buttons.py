@@ -25,3 +25,5 @@ def adjust_buttons(
     links += f'<a href="{to_root(page)}book/running-the-labs.html">How to run it</a>'
     bar = f'</h1>\n<p class="page-downloads">{links}</p>'
     context["body"] = context["body"].replace("</h1>", bar, 1)
+    # A screen reader should say "Show the code", as the screen does.
+    context["body"] = context["body"].replace(' aria-label="Toggle hidden content"', "")

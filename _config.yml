@@ -27,11 +27,23 @@ repository:
   branch: main
 
 sphinx:
-  extra_extensions: [sphinx.ext.autodoc, sphinx.ext.napoleon, sphinx-mathjax-offline]
   local_extensions:
     companion: book/_ext
   recursive_update: true
   config:
+    # In place of Jupyter Book's own list, whose sphinx_thebe throws a script error on every page.
+    extensions:
+      - myst_nb
+      - jupyter_book
+      - sphinx_external_toc
+      - sphinx_book_theme
+      - sphinx_comments
+      - sphinx_copybutton
+      - sphinx_design
+      - sphinx.ext.autodoc
+      - sphinx.ext.napoleon
+      - sphinx-mathjax-offline
+      - companion
     project: ISLR Companion
     language: en
     nitpicky: true
@@ -39,6 +51,7 @@ sphinx:
     myst_heading_anchors: 3
     autodoc_typehints: none
     autodoc_member_order: bysource
+    autodoc_default_options: {exclude-members: set_score_request} # Added by scikit-learn.
     # These keep a docstring's types as words, not references that must resolve.
     napoleon_use_param: false
     napoleon_use_rtype: false

@@ -16,7 +16,7 @@ from .progress import repeat
 from .reduction import Reduced, summarise
 
 INNER_FOLDS = 10
-MAX_SUBSET_PREDICTORS = 30  # the search runs over a hundred times
+MAX_SUBSET_PREDICTORS = 25  # the search runs over a hundred times
 
 
 class Comparison(Printable):

@@ -1,15 +1,14 @@
 """A least-squares model that gains and loses predictors, for the subset searches."""
 
-from collections.abc import Iterator
-
 import numpy as np
 
-from .progress import progress
 from .reduction import ARITHMETIC_NOISE, Reduced
 
 
 class LeastSquaresModel:
     """Updates one factorisation at each move, where a refit would start again."""
+
+    MAX_PREDICTORS = 50
 
     def __init__(self, problem: Reduced) -> None:
         from .kernels import active_set
@@ -77,29 +76,7 @@ class LeastSquaresModel:
 
     def best_subsets(self, greedy: list[list[int]], losses: list[float]) -> list[list[int]]:
         """Improve a good subset of each size 0, 1, ... to the best one."""
-        from .kernels.branch_bound import search
+        from .subset_tree import SubsetTree
 
-        problem, largest = self.problem, len(greedy) - 1
-        order = list(dict.fromkeys([*greedy[-1], *np.flatnonzero(problem.shrink).tolist()]))
-        factor = np.asarray(np.linalg.qr(np.column_stack([problem.Z[:, order], problem.y]), "r"))
-        factors = np.zeros((largest, *factor.shape))
-        factors[0] = factor
-        orders = np.tile(order, (largest, 1))
-        first, chosen = np.zeros(largest, np.int64), np.full(largest, -1)
-        subsets, best = np.zeros((largest + 1, largest), np.int64), np.full((3, largest + 3), -1.0)
-        for size, loss in enumerate(losses):
-            subsets[size, :size], slack = greedy[size], self.slack(loss)
-            best[:2, size] = loss, loss + slack if loss > slack else -1.0
-        best[2] = np.maximum.accumulate(best[1, ::-1])[::-1]
-        tolerance = 0.0 if problem.rank == len(order) else max(1e-10, 10 * problem.noise.max())
-
-        scratch = np.empty((2, len(order)))
-
-        def rounds(depth: int = 0) -> Iterator[int]:
-            while depth >= 0:
-                tree = factors, orders, first, chosen, depth
-                yield (depth := search(*tree, subsets, best, self.floor, tolerance, scratch))
-
-        for _ in progress(rounds(), "Searching subsets"):
-            pass
-        return [subsets[size, :size].tolist() for size in range(largest + 1)]
+        slacks = [self.slack(loss) for loss in losses]
+        return SubsetTree(self.problem, greedy, losses, slacks, self.floor).search()

@@ -31,6 +31,8 @@ class _Fit(NamedTuple):
 class LogisticModel:
     """Refits by Newton's method at each move, starting from the current model."""
 
+    MAX_PREDICTORS = 20
+
     def __init__(self, problem: Reduced, X: np.ndarray, y: np.ndarray) -> None:
         self.problem, self.y = problem, y
         self.columns = np.ascontiguousarray(((X - problem.x_mean) * problem.shrink).T)
@@ -107,6 +109,8 @@ class LogisticModel:
     def _fit(self, members: list[int]) -> _Fit:
         key = frozenset(members)
         if key not in self._fits:
+            if len(self._fits) > 10_000:  # only recent fits are asked for again
+                self._fits.clear()
             self._fits[key] = self._newton(sorted(members))
         return self._fits[key]
 

@@ -11,11 +11,6 @@ from .progress import progress
 
 Model = LeastSquaresModel | LogisticModel
 
-MAX_SUBSETS = 10**9
-MAX_LOGISTIC_SUBSETS = 2**20
-# With two rows or more for each predictor the bound prunes so well that far more is in reach.
-MAX_PRUNED_PREDICTORS = 40
-
 
 def _additions(model: Model, largest: int) -> Iterator[None]:
     yield None
@@ -78,26 +73,20 @@ def hybrid(model: Model, largest: int) -> list[np.ndarray]:
     return list(coefs.values())
 
 
-def check_search_size(model: Model, largest: int) -> None:
-    problem, logistic = model.problem, isinstance(model, LogisticModel)
-    p = int(np.count_nonzero(problem.shrink))
-    limit = MAX_LOGISTIC_SUBSETS if logistic else MAX_SUBSETS
-    if not logistic and p <= min(MAX_PRUNED_PREDICTORS, problem.n / 2):
-        return
-    count = 0
+def _check_search_size(model: Model, largest: int) -> None:
+    p, count = int(np.count_nonzero(model.problem.shrink)), 0
     for size in range(min(largest, p) + 1):
         count += comb(p, size)
-        if count > limit:
-            beyond = f", or {MAX_PRUNED_PREDICTORS} predictors with two rows for each"
+        if count > 2**model.MAX_PREDICTORS:
             raise ValueError(
-                f"Best subset on {p} predictors and {problem.n} rows could run for hours. The "
-                f"limit is {limit:,} subsets{'' if logistic else beyond}. Use forward_stepwise or "
-                f"hybrid_stepwise, or cap the size: grid=range({size})."
+                f"Best subset on {p} predictors could run for hours. The limit is all the subsets "
+                f"of {model.MAX_PREDICTORS} predictors. Use forward_stepwise or hybrid_stepwise, "
+                f"or cap the size, as in grid=range({min(size, 4)})."
             )
 
 
 def exhaustive(model: Model, largest: int) -> list[np.ndarray]:
-    check_search_size(model, largest)
+    _check_search_size(model, largest)
     steps = [(model.members.copy(), model.loss) for _ in _additions(model, largest)]
     subsets = [members for members, _ in steps]
     if len(steps) > 2:  # forward selection's first step is already the best

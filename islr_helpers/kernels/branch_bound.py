@@ -8,7 +8,7 @@ below a node fits better than all its undecided columns together, which prunes m
 
 from numpy import ndarray
 
-from . import WORK_PER_CALL, compiled
+from . import compiled
 
 SORT_ABOVE = 12  # sorting fewer undecided columns costs more than it prunes
 
@@ -78,16 +78,17 @@ def record(
 
 @compiled
 def search(
-    factors: ndarray, orders: ndarray, first: ndarray, chosen: ndarray, depth: int,
-    subsets: ndarray, best: ndarray, floor: float, tolerance: float, scratch: ndarray,
-) -> int:  # fmt: skip
-    """Search for a while and return the depth to resume at, or -1 when the tree is done.
+    tree: tuple, depth: int, budget: int, subsets: ndarray, best: ndarray, floor: float,
+    tolerance: float, scratch: ndarray,
+) -> tuple[int, int]:  # fmt: skip
+    """Do about `budget` work. Return the depth to resume at (-1 when done) and the work done.
 
     ``chosen[d]`` is -1 until the first undecided column at depth d has been tried. A column whose
     remaining length is below `tolerance` depends on the chosen ones.
     """
+    factors, orders, first, chosen = tree
     rows, p, work = factors.shape[1], orders.shape[1], 0
-    while depth >= 0 and work < WORK_PER_CALL:
+    while depth >= 0 and work < budget:
         factor, order = factors[depth], orders[depth]
         returning = chosen[depth] >= 0
         first[depth] += returning
@@ -133,4 +134,4 @@ def search(
                 target, source = factors[depth, row - 1, start + row :], factor[row, start + row :]
                 for j in range(len(source)):
                     target[j] = source[j]
-    return depth
+    return depth, work

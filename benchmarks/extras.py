@@ -20,7 +20,7 @@ WIDE = Simulated(120, 1500, 10, "factors 5")
 SEARCHABLE = [
     Simulated(80, 35, 10, "equicorrelated 0.8"),
     Simulated(500, 40, 20, "AR(1) 0.95"),
-    Simulated(300, 45, 10, "factors 5"),
+    Simulated(300, 38, 10, "factors 5"),
 ]
 
 

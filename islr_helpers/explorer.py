@@ -20,13 +20,11 @@ _BLOCK = 16  # WebP stores a picture in blocks of this many pixels a side.
 
 # Inline handlers and styles need no ids, and work alike on the site and in JupyterLab.
 # Each frame holds only what differs from the starting frame, which shows through from behind.
-# The slider starts disabled, so that it never looks alive where scripts do not run.
+# The slider starts disabled, so that it never looks alive where scripts do not run. The
+# picture enables it on loading, and so must come after it in the markup.
 _HTML = """\
 <div class="explorer mathjax_ignore" role="group" aria-label="Explorer: {label}" \
-style="max-width:{width}px">
-<img src="{first}" alt="{alt}" width="{width}" height="{height}" \
-style="display:block;width:100%;height:auto;background-size:100% 100%" \
-onload="this.parentNode.querySelector('input').disabled = false">
+style="display:flex;flex-direction:column;max-width:{width}px">
 <label style="display:block;margin-top:.5em">{label}: \
 <strong class="explorer-value" aria-hidden="true">{shown}</strong>
 <input type="range" min="0" max="{last}" value="{start}" aria-valuetext="{shown}" \
@@ -41,6 +39,9 @@ img.src = this.slides[this.value];
 box.querySelector('.explorer-value').textContent = text;
 this.setAttribute('aria-valuetext', text);"></label>
 <p class="explorer-hint">{hint}</p>
+<img src="{first}" alt="{alt}" width="{width}" height="{height}" \
+style="order:-1;width:100%;height:auto;background-size:100% 100%" \
+onload="this.parentNode.querySelector('input').disabled = false">
 </div>"""
 
 

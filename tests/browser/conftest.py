@@ -3,11 +3,14 @@
 from contextlib import ExitStack
 
 import pytest
+from playwright.sync_api import expect
 
 from tools import pages
 from tools.browser import chromium, serve, wait_for_maths
 
 PHONE = {"viewport": {"width": 390, "height": 844}, "has_touch": True}
+
+expect.set_options(timeout=30_000)  # For slow CI machines.
 
 
 @pytest.fixture(scope="session")

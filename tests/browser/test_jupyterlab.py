@@ -85,7 +85,7 @@ def test_an_author_runs_a_lesson_moves_its_slider_and_saves_an_edit(lab):
     tab, root = lab
     markdown = root / f"{LESSON}.md"
     before = markdown.read_text(encoding="utf-8")
-    tab.locator(".jp-DirListing-itemText").first.wait_for()
+    tab.locator(".jp-DirListing-itemText:visible").first.wait_for()
     tab.goto(tab.url.split("/lab")[0] + "/lab/tree/book/ch06")
     double_click(tab, markdown.name)
     tab.locator(".jp-Notebook h1").dblclick()

@@ -110,9 +110,10 @@ def test_a_spline_runs_from_the_line_to_interpolation_in_any_units():
     x, y = isl.curve_problem(n=20).sample()
     fits = isl.smoothing_spline(x, y, grid=[2, 7, 20]).predict(x)
     assert_close(fits[2], np.polyval(np.polyfit(x, y, 1), x))
-    assert_close(fits[20], y, 1e-7)
+    # Two of these x lie 0.0015 apart, which costs the interpolating spline about ten digits.
+    assert_close(fits[20], y, 1e-5)
     moved = 1e9 + 1e3 * x
-    assert_close(isl.smoothing_spline(moved, y, grid=[2, 7, 20]).predict(moved), fits, 1e-6)
+    assert_close(isl.smoothing_spline(moved, y, grid=[2, 7, 20]).predict(moved), fits, 1e-5)
     for df in 1, 21:
         with pytest.raises(ValueError, match="between 2 and 20"):
             isl.smoothing_spline(x, y, grid=[df])

@@ -76,6 +76,13 @@ def test_row_order(method, seed, n, p):
     assert_close(method(X.iloc[order], y.iloc[order]).coef, method(X, y).coef)
 
 
+@each(METHODS)
+def test_row_order_when_a_balanced_factor_makes_components_tie(method):
+    X, y = pd.DataFrame({"group": np.resize(list("abcde"), 40)}), random_table(0)[1]
+    order = np.random.default_rng(1).permutation(40)
+    assert_close(method(X.iloc[order], y.iloc[order]).coef, method(X, y).coef)
+
+
 @cases
 @pytest.mark.parametrize(("unit", "offset"), [(1e-8, 0), (-1e8, 0), (1, 1e9)])
 def test_the_response_s_units_and_offset(method, seed, n, p, unit, offset):

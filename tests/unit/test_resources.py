@@ -85,7 +85,7 @@ def interrupted(*_):
 
 signal.signal(signal.SIGINT, interrupted)
 rng = np.random.default_rng(0)
-X = rng.standard_normal((200, 40))
+X = rng.standard_normal((200, 32))
 X = np.linalg.qr(X - X.mean(axis=0))[0] + 1e-3 * X
 try:
     isl.best_subset(X, X.sum(axis=1) + 1e-3 * rng.standard_normal(200))

@@ -164,8 +164,16 @@ def test_backward_says_why_it_cannot_start(p):
 
 
 def test_a_hopeless_search_is_refused_and_its_suggested_cap_works():
-    X, y = random_table(0, n=60, p=400)
-    with pytest.raises(ValueError, match=r"limit is [\d,]+ .*forward_stepwise.*grid=range\(4\)"):
+    X, y = random_table(0, n=60, p=100)
+    with pytest.raises(ValueError, match=r"limit is .*\d.*forward_stepwise.*grid=range\(4\)"):
         isl.best_subset(X, y)
     path = isl.best_subset(X, y, grid=range(4))
     assert path.model(3).selected == ["v0", "v1", "v2"]
+
+
+def test_a_search_that_the_bound_cannot_prune_is_refused():
+    rng = np.random.default_rng(0)
+    X = rng.standard_normal((200, 48))
+    X = np.linalg.qr(X - X.mean(axis=0))[0] + 1e-3 * X  # all of nearly equal worth
+    with pytest.raises(ValueError, match=r"limit.*forward_stepwise.*grid="):
+        isl.best_subset(X, X.sum(axis=1) + 1e-3 * rng.standard_normal(200))

@@ -174,6 +174,9 @@ BAD_TABLES = {
     "British dates": (extra(["05/01/2024", "14/02/2024"]), ["'extra'", "dates", "05/01/2024"]),
     "written dates": (extra(["5 Jan 2024", "14 Feb 2024"]), ["'extra'", "dates"]),
     "case": (lambda X: with_cell(X, "town", "bath"), ["'town'", "'Bath'", "'bath'", "replace"]),
+    "full stop": (lambda X: with_cell(X, "town", "Bath."), ["'town'", "'Bath'", "'Bath.'"]),
+    "spreadsheet error": (lambda X: with_cell(X, "area", "#DIV/0!"), ["'area'", "na_values"]),
+    "full-width": (lambda X: with_cell(X, "area", "１６６．９"), ["'area'", "NFKC"]),
     "lost accent": (lambda X: with_cell(X, "town", "Evry"), ["'town'", "'Evry'", "'Évry'"]),
     "one column": (
         lambda X: X.astype(str).agg(";".join, axis="columns").to_frame(";".join(X)),

@@ -22,13 +22,14 @@ _BLOCK = 16  # WebP stores a picture in blocks of this many pixels a side.
 # Each frame holds only what differs from the starting frame, which shows through from behind.
 # The slider starts disabled, so that it never looks alive where scripts do not run. The
 # picture enables it on loading, and so must come after it in the markup.
+# Without data-lm-suppress-shortcuts, JupyterLab takes the arrow keys for itself.
 _HTML = """\
 <div class="explorer mathjax_ignore" role="group" aria-label="Explorer: {label}" \
 style="display:flex;flex-direction:column;max-width:{width}px">
 <label style="display:block;margin-top:.5em">{label}: \
 <strong class="explorer-value" aria-hidden="true">{shown}</strong>
 <input type="range" min="0" max="{last}" value="{start}" aria-valuetext="{shown}" \
-autocomplete="off" disabled \
+autocomplete="off" data-lm-suppress-shortcuts="true" disabled \
 style="display:block;width:100%;height:2.5em;margin:0;accent-color:#0072B2" \
 data-frames="{frames}" data-texts="{texts}" oninput="
 this.slides ??= this.dataset.frames.split(' ');

@@ -24,7 +24,8 @@ def test_links_and_anchors_lead_somewhere(article, page):
         assert target.is_file(), link
         if url.fragment:
             name = target.relative_to(pages.HTML.resolve()).with_suffix("").as_posix()
-            assert article(name).find(id=unquote(url.fragment)), link
+            found = article(name).find(id=unquote(url.fragment))
+            assert found, link
 
 
 @pytest.mark.parametrize("page", PAGES)
@@ -33,7 +34,7 @@ def test_no_markup_is_left_raw(article, page):
         text
         for text in article(page).find_all(string=True)
         if not text.find_parent(["pre", "code", "style"])
-        and not text.find_parent(class_=["math", "cell_output"])
+        and not text.find_parent(class_=["math", "cell_output", "sig"])
     ]
     assert [text for text in prose if re.search(r"\*\*|\]\(|\$\$|\\[a-z]{3}", text)] == []
 

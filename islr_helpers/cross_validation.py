@@ -62,7 +62,8 @@ class CVCurve(Printable):
         table = pd.concat([self.mean, self.se], axis="columns").iloc[rows]
         table["chosen by"] = [", ".join(r for r in picks if picks[r] == row) for row in rows]
         table.index = pd.Index([number(value) for value in table.index], name=table.index.name)
-        return f"{self.path._title}: error over {len(self.fold_errors)} fold(s)", table
+        over = f"{len(self.fold_errors)} folds" if len(picks) > 1 else "one split"
+        return f"{self.path._title}: error over {over}", table
 
 
 def standard_error(errors: np.ndarray) -> np.ndarray:
@@ -155,8 +156,8 @@ def _shared_grid(grid: np.ndarray, axis: str, folds: list[Fold], n: int) -> np.n
 
 def _test_mse(fits: Fits, training: Reduced, test: Summary) -> np.ndarray:
     """The spread of the residuals about their mean, plus the square of that mean."""
-    offset = (test.mean - np.append(training.x_mean, training.y_mean)) * test.n**0.5
-    rows = np.vstack([test.factor, offset])
+    offset = (test.mean - training.mean) * test.n**0.5
+    rows = np.concatenate([test.factor, offset[None]])
     residuals = rows[:, -1:] - fits.apply(rows[:, :-1] * training.shrink)
     return np.einsum("ij,ij->j", residuals, residuals) / test.n
 

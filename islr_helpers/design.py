@@ -64,7 +64,7 @@ class Encoding:
             empty = np.isnan(table).all(axis=1)
             cells = frame[empty].to_numpy(dtype=object)
             empty[empty] = [all(pd.isna(c) or inputs.tidy(c) == "" for c in row) for row in cells]
-            inputs.check_complete(zip(self.columns, table[~empty].T, strict=True))
+            inputs.check_complete([*zip(self.columns, table[~empty].T, strict=True)])
             matrix = np.where(empty[:, None], np.nan, matrix)
         return matrix, frame.index
 
@@ -125,7 +125,8 @@ def prepare(X: Any, y: Any, family: str = "gaussian", allow_copy_of_y: bool = Fa
     if response == "x0" or not isinstance(response, str):
         response = "y"
     elif len(names) > 1 and response in names and len(frame):
-        raise ValueError(inputs.about_leak(response, frame.iloc[0, names.index(response)]))
+        leak = inputs.about_leak(response, frame.iloc[0, names.index(response)])
+        raise ValueError(f'{leak} If y only shares its name, pass y.rename("response").')
     inputs.check_header(frame, names, response)
     inputs.check_same_rows(X, y, frame, target)
     table, text = _read_table(frame, names)
@@ -139,6 +140,8 @@ def prepare(X: Any, y: Any, family: str = "gaussian", allow_copy_of_y: bool = Fa
         if column.is_text:
             inputs.check_text(name, column.levels or [], len(table))
     values, classes = _read_response(response, outcome, family)
+    if classes and target.dtypes.iloc[0].kind == "b":
+        classes = [bool(label) for label in classes]
     if not (np.isfinite(table).all() and np.isfinite(outcome.values).all()):
         inputs.check_complete([*zip(names, table.T, strict=True), (response, outcome.values)])
 
@@ -152,11 +155,18 @@ def prepare(X: Any, y: Any, family: str = "gaussian", allow_copy_of_y: bool = Fa
 
 
 def _read_table(frame: pd.DataFrame, names: list) -> tuple[np.ndarray, dict[Hashable, Column]]:
-    if all(isinstance(kind, np.dtype) and kind.kind in "biuf" for kind in set(frame.dtypes)):
+    """One number for each cell, and the columns where that is a position among levels."""
+    kinds = frame.dtypes.tolist()
+    plain = {kind for kind in set(kinds) if isinstance(kind, np.dtype) and kind.kind in "biuf"}
+    others = [j for j, kind in enumerate(kinds) if kind not in plain]
+    if not others:
         return frame.to_numpy(dtype=float), {}
     table, text = np.empty(frame.shape, order="F"), {}
-    for j, (_, series) in enumerate(frame.items()):
-        column = inputs.read_column(series, names[j])
+    # Many columns at a time is quick, and not all at once saves a copy of a large table.
+    for some in np.array_split(np.delete(range(len(kinds)), others), 1 + frame.size // 10**6):
+        table[:, some] = frame.take(some, axis="columns").to_numpy(dtype=float)
+    for j in others:
+        column = inputs.read_column(frame.iloc[:, j], names[j])
         table[:, j] = column.values
         if column.levels is not None:
             text[names[j]] = column._replace(values=table[:, j])

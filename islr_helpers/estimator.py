@@ -66,7 +66,7 @@ class PathRegressor(RegressorMixin, BaseEstimator):
         if y is None:
             raise ValueError("PathRegressor requires y to be passed, but the target y is None.")
         X = self._check_array(X, reset=True)
-        if not inputs.has_names(y):
+        if not inputs.has_names(y) and not np.isscalar(y):
             y = column_or_1d(y, warn=True)
         # scikit-learn's own checks fit bare arrays whose y is a column of X.
         data = prepare(X, y, solver.family if solver else "gaussian", allow_copy_of_y=not named)
@@ -97,6 +97,6 @@ class PathRegressor(RegressorMixin, BaseEstimator):
 
     def _check_array(self, X: Any, reset: bool) -> Any:
         """Hold bare arrays to scikit-learn's rules; tables with names keep ours."""
-        if inputs.has_names(X):
+        if inputs.has_names(X) or np.isscalar(X):
             return X
         return validate_data(self, X, reset=reset, ensure_all_finite=False)

@@ -57,5 +57,5 @@ def _agree(answer: Any, expected: Any, rtol: float) -> bool:
             return all(str(a).strip().lower() == str(b).strip().lower() for a, b in pairs)
         tolerance = rtol if ours.dtype.kind == "f" else 1e-12  # a count is right or wrong
         return np.allclose(theirs.astype(float), ours, rtol=tolerance, atol=1e-9)
-    except (TypeError, ValueError):
+    except (TypeError, ValueError, OverflowError):
         return False

@@ -13,7 +13,7 @@ import pandas as pd
 MAX_TEXT_LEVELS = 1000
 MAX_MAGNITUDE = 1e100  # beyond this, or its reciprocal, sums of squares leave a float's range
 
-_DIGITS = r"[.,]?\d[\d\s.,'’]*(?:e[-+]?\d+)?"
+_DIGITS = r"[.,]?\d[\d\s.,'’．，]*(?:e[-+]?\d+)?"
 _NUMBER = re.compile(rf"(?:\W{{0,3}}|(?:usd|eur|gbp|jpy|chf|r\$)\s?){_DIGITS}\W{{0,3}}", re.I)
 _MEASUREMENT = re.compile(rf"\W{{0,3}}{_DIGITS}\s*([^\W\d]\D{{0,9}})", re.I)
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
@@ -63,10 +63,10 @@ def as_frame(table: Any, role: str = "X") -> pd.DataFrame:
         return table.to_frame("x0" if table.name is None else table.name)
     if type(table).__module__.startswith("polars"):
         return _from_polars(table)
-    if isinstance(table, dict):
-        return pd.DataFrame(table)
     if hasattr(table, "toarray"):
         raise ValueError(f"{role} is a sparse matrix. Pass {role}.toarray().")
+    if isinstance(table, dict):
+        return pd.DataFrame(table)
     if not isinstance(table, np.ndarray) and pd.api.types.is_list_like(table):
         table = pd.DataFrame(table)
     elif np.ndim(table) in (1, 2):
@@ -110,7 +110,13 @@ def read_column(series: pd.Series, name: Hashable) -> Column:
             )
         series = series.map(str, na_action="ignore")
     codes, labels = pd.factorize(series.array)
-    return _levels(codes, labels.tolist(), is_text=True)
+    labels = labels.tolist()
+    blank = np.array([not label.strip() for label in labels])
+    if blank.any():  # one cell of spaces is enough to make pandas read numbers as text
+        numbers = pd.to_numeric(pd.Series(labels, dtype=object), errors="coerce").to_numpy(float)
+        if (np.isnan(numbers) == blank).all():
+            return Column(np.append(numbers, np.nan)[codes])
+    return _levels(codes, labels, is_text=True)
 
 
 def _levels(codes: np.ndarray, labels: list, is_text: bool) -> Column:
@@ -131,27 +137,34 @@ def _about_dates(name: Hashable, example: str) -> str:
 
 
 def _insist(name: Hashable) -> str:
-    return f' If the values really are groups, say so: df[{name!r}].astype("category").'
+    column = f"df[{name!r}]"
+    return f' If the values really are groups, say so: {column} = {column}.astype("category").'
 
 
 def about_text_numbers(name: Hashable, labels: list) -> str:
     """Say why a column of numbers arrived as text, and how to mend it."""
     labels = [str(label) for label in labels]
-    odd = [label for label in labels if np.isnan(pd.to_numeric(label, errors="coerce"))]
-    example, column = (odd or labels)[0], f"df[{name!r}]"
+    numbers = pd.to_numeric(pd.Series(labels, dtype=object), errors="coerce")
+    odd = [label for label, number in zip(labels, numbers, strict=True) if np.isnan(number)]
+    commas = [label for label in odd if re.fullmatch(r"[-+]?[\d.,]*,[\d.]+", label)]
+    marked = [label for label in odd if _NUMBER.fullmatch(label) or _MEASUREMENT.fullmatch(label)]
+    example, column = (commas or marked or odd or labels)[0], f"df[{name!r}]"
     if not odd:
         fix = f"Convert it: {column} = pd.to_numeric({column})."
-    elif re.fullmatch(r"[-+]?[\d.,]*,[\d.]+", example):
+    elif unicodedata.normalize("NFKC", example) != example and _NUMBER.fullmatch(example):
+        fix = f'Make the characters plain first: {column} = {column}.str.normalize("NFKC").'
+    elif commas:
         fix = (
             'If the comma is a decimal mark, read the file with pd.read_csv(..., decimal=","); '
-            'if it separates thousands, with thousands=",".'
+            f'if it separates thousands, with thousands=",". Or mend {column} with .str.replace, '
+            "then pd.to_numeric."
         )
-    elif re.search(r"\d", example):
+    elif marked:
         marks = re.sub(r"[\d.,-]", "", example).strip() or " "
-        fix = (
-            f"Remove the marks: {column} = "
-            f'pd.to_numeric({column}.str.replace({marks!r}, "", regex=False)).'
-        )
+        mended = f'{column}.str.replace({marks!r}, "", regex=False)'
+        # What a comma means is the next message's question.
+        mended = mended if any("," in label for label in marked) else f"pd.to_numeric({mended})"
+        fix = f"Remove the marks: {column} = {mended}."
     elif example == name:
         fix = f"The header is repeated among the rows: df = df[{column} != {example!r}]."
     else:
@@ -187,11 +200,13 @@ def check_text(name: Hashable, labels: list[str], n_rows: int) -> None:
                 f"Column {name!r} holds {label!r}, which may mean missing. If so, read the file "
                 f"with pd.read_csv(..., na_values=[{label!r}])." + _insist(name)
             )
-        plain = re.sub(r"[\s\u0300-\u036f]", "", unicodedata.normalize("NFKD", label.casefold()))
+        plain = re.sub(
+            r"[\s\0-\x1f\u0300-\u036f]|\.$", "", unicodedata.normalize("NFKD", label.casefold())
+        )
         if (twin := seen.setdefault(plain, label)) != label:
             raise ValueError(
-                f"Column {name!r} has labels that differ only by case, accents or spacing: "
-                f"{twin!r} and {label!r}. Merge them: df[{name!r}] = "
+                f"Column {name!r} has labels that differ only by case, accents, spacing or a "
+                f"full stop: {twin!r} and {label!r}. Merge them: df[{name!r}] = "
                 f"df[{name!r}].str.strip().replace({label!r}, {twin!r})." + _insist(name)
             )
 
@@ -220,6 +235,14 @@ def check_header(frame: pd.DataFrame, names: list, response: Hashable) -> None:
                 f"X has no columns. If the file was read as one column, try {_REREAD}, "
                 "with skiprows=1 if a title stands above the header."
             )
+    header = [response, *names]
+    numeric = all(isinstance(name, str) and _NUMBER.fullmatch(name) for name in header)
+    if numeric and set(header) != set(map(str, range(len(header)))):  # pandas writes 0, 1, ...
+        raise ValueError(
+            f"Even the response's name is a number ({listing(header, 3)}), so the file may have no "
+            "header, and its first row is lost. Read it with pd.read_csv(..., header=None). If "
+            'these are the real names, pass y.rename("response").'
+        )
     known = set(names)
     for j, name in enumerate(names):
         if not isinstance(name, str):
@@ -267,7 +290,14 @@ def check_same_rows(X: Any, y: Any, frame: pd.DataFrame, target: pd.DataFrame) -
         )
 
 
-def check_complete(columns: Iterable[tuple[Hashable, np.ndarray]]) -> None:
+def check_complete(columns: list[tuple[Hashable, np.ndarray]]) -> None:
+    for name, values in columns:
+        if len(values) > 1 and np.isnan(values).all():
+            raise ValueError(
+                f"Column {name!r} ({len(values)} missing, NaN) is empty. If the file's rows end in "
+                "a separator that its header lacks, every name sits over the wrong column: read it "
+                "with pd.read_csv(..., index_col=False). Otherwise drop the column."
+            )
     gaps = [
         f"{name!r} ({count} {kind})"
         for name, values in columns

@@ -10,8 +10,9 @@ from matplotlib.ticker import MaxNLocator
 from .cross_validation import RULES, CVCurve
 from .inputs import listing
 from .path import Path
-from .style import COLOURS, CYCLE, label_lines, panels
+from .style import COLOURS, label_lines, panels
 
+_LINE_COLOURS = ["blue", "orange", "green", "purple", "sky", "black"]  # red marks a choice
 _AXIS_LABELS = {
     "lambda": r"$\lambda$",
     "size": "Number of predictors",
@@ -70,7 +71,12 @@ def plot_path(
     lines = []
     for i, name in enumerate(highlight):
         plain = str(name).replace("$", r"\$")  # or matplotlib would read it as maths
-        lines += ax.plot(x, coef[name].to_numpy(), color=CYCLE[i % len(CYCLE)], label=plain)
+        lines += ax.plot(
+            x,
+            coef[name].to_numpy(),
+            color=COLOURS[_LINE_COLOURS[i % len(_LINE_COLOURS)]],
+            label=plain,
+        )
     label_lines(ax, lines if labels else [])
     ax.set_ylabel("Standardised coefficient")
     return ax

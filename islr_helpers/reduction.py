@@ -6,16 +6,16 @@ cross-validation exact when one fold holds a wild value.
 """
 
 from collections.abc import Iterator
-from functools import cached_property, reduce
+from functools import cached_property, lru_cache, reduce
 from typing import NamedTuple
 
 import numpy as np
-from scipy.linalg import lapack
+from scipy.linalg import blas, lapack
 
 ARITHMETIC_NOISE = 1e-14  # what rounding may do to a centred column of length 1
 STORAGE_NOISE = 2e-15  # what storing a value may do to it, relative to its size
 BLOCK_CELLS = 60_000  # a block this small stays in the processor's cache
-SAFE_CONDITION = 1e4  # up to here, squaring a matrix still leaves ten or more digits
+SAFE_SINGULAR_VALUE = 3e-3  # from here up, a matrix of unit columns keeps 11 digits when squared
 
 
 class Summary(NamedTuple):
@@ -43,15 +43,36 @@ def _summarise_block(X: np.ndarray, y: np.ndarray) -> Summary:
     total = rest.sum(axis=0)
     # This reflection centres the columns and leaves n - 1 rows, one for each degree of freedom.
     rest -= total / (n + n**0.5)
-    return Summary(n, np.append(X[0], y[0]) + total / n, _triangle(rest))
+    return Summary(n, np.concatenate([X[0], y[:1]]) + total / n, _triangle(rest))
 
 
 def _triangle(rows: np.ndarray) -> np.ndarray:
-    width = rows.shape[1]
-    if len(rows) < width:
+    height, width = rows.shape
+    if height < width:
         return rows
+    if height * width**2 > 1e6 and (factor := _safe_cholesky(rows)) is not None:
+        return factor
     packed = lapack.dgeqrf(rows, lwork=64 * width, overwrite_a=True)[0]
-    return np.tril(packed[:width].T).T
+    return packed[:width] * _upper_ones(width)
+
+
+@lru_cache(1)
+def _upper_ones(width: int) -> np.ndarray:
+    return np.tri(width, dtype=bool).T
+
+
+def _safe_cholesky(rows: np.ndarray) -> np.ndarray | None:
+    """The same triangle as by QR in a third of the time, or None if that would cost digits."""
+    products = (rows.T @ rows).T
+    lengths = np.sqrt(products.diagonal())
+    factor, failed = lapack.dpotrf(products, overwrite_a=True)
+    safe = not failed and _least_singular_value(factor / lengths) > SAFE_SINGULAR_VALUE
+    return factor if safe else None
+
+
+def _least_singular_value(triangle: np.ndarray) -> float:
+    """LAPACK's quick estimate, which errs on the low side."""
+    return lapack.dpocon(triangle, 1.0)[0] ** 0.5
 
 
 def merge(a: Summary, b: Summary) -> Summary:
@@ -113,16 +134,21 @@ class Fits(NamedTuple):
 
 
 class Core(NamedTuple):
-    """The problem as a square matrix of full rank, for the methods that ignore rotations."""
+    """The problem as an invertible upper triangle, for the methods that ignore rotations.
+
+    `basis` leads back to the predictors. If it is Z itself, it is not orthonormal, and the
+    triangle has to be divided out.
+    """
 
     matrix: np.ndarray
     y: np.ndarray
-    inverse_norm: float
-    lift: np.ndarray | None = None
     basis: np.ndarray | None = None
+    orthonormal: bool = True
 
     def fits(self, weights: np.ndarray) -> Fits:
-        return Fits(weights if self.lift is None else weights @ self.lift, self.basis)
+        if not self.orthonormal:
+            weights = blas.dtrsm(1.0, self.matrix, weights.T, trans_a=True).T[:, ::-1]
+        return Fits(weights, self.basis)
 
 
 def significant_svd(Z: np.ndarray, noise: np.ndarray) -> tuple[np.ndarray, ...]:
@@ -138,7 +164,7 @@ class Reduced:
     def __init__(self, summary: Summary) -> None:
         self.n, mean, factor = summary
         self.p = len(mean) - 1
-        self.x_mean, self.y_mean = mean[:-1], mean[-1]
+        self.mean, self.x_mean, self.y_mean = mean, mean[:-1], mean[-1]
         length = np.sqrt(np.einsum("ij,ij->j", factor, factor))
         stored = STORAGE_NOISE * self.n**0.5 * np.abs(mean)
         shrink = np.divide(1, length, out=np.zeros_like(length), where=length > stored)
@@ -156,18 +182,15 @@ class Reduced:
     @cached_property
     def core(self) -> Core:
         Z, y, p = self.Z, self.y, self.p
-        if len(Z) > p:
-            inverse_norm = _invert(Z[:p], lower=False)[1]
-            if inverse_norm * np.linalg.norm(self.noise) < 1:
-                return Core(Z[:p], y[:p], inverse_norm)
-        elif len(Z):
-            lower, failed = lapack.dpotrf(Z @ Z.T, lower=True)
-            inverse, inverse_norm = _invert(lower, lower=True)
-            limit = min(SAFE_CONDITION / p**0.5, 1 / np.linalg.norm(self.noise))
-            if not failed and inverse_norm < limit:
-                return Core(lower, y, inverse_norm, inverse, Z)
+        noise = 10 * np.linalg.norm(self.noise)
+        if len(Z) > p and _least_singular_value(Z[:p]) > noise:
+            return Core(Z[:p], y[:p])
+        factor = _safe_cholesky(Z.T) if len(Z) <= p else None
+        if factor is not None and _least_singular_value(factor) > noise:
+            # Z @ Z.T is factor.T @ factor. Counting rows from the end turns lower into upper.
+            return Core(factor.T[::-1, ::-1].copy(), y[::-1], Z, orthonormal=False)
         U, s, Vt = significant_svd(Z, self.noise)
-        return Core(np.diag(s), y @ U, float(np.linalg.norm(1 / s)), None, Vt)
+        return Core(np.diag(s), y @ U, Vt)
 
     @cached_property
     def spectrum(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
@@ -184,15 +207,10 @@ class Reduced:
         """The noise variance by the full least-squares fit, or None where that interpolates."""
         if self.rank >= self.n - 1:
             return None
-        full = self.core.fits(np.linalg.solve(self.core.matrix, self.core.y)[None])
+        full = self.core.fits(blas.dtrsm(1.0, self.core.matrix, self.core.y[:, None]).T)
         return float(self.rss(full.coef())[0]) / (self.n - 1 - self.rank)
 
     def rss(self, coef: np.ndarray) -> np.ndarray:
         """The RSS of each row of coefficients; exactly 0 where only rounding is left."""
         rss = ((self.y - coef @ self.Z.T) ** 2).sum(axis=1)
         return np.where(np.sqrt(rss) > self.y_noise + np.abs(coef) @ self.noise, rss, 0.0)
-
-
-def _invert(triangle: np.ndarray, lower: bool) -> tuple[np.ndarray, float]:
-    inverse, singular = lapack.dtrtri(triangle, lower=lower)
-    return inverse, np.inf if singular else lapack.dlange("F", inverse)

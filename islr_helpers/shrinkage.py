@@ -7,6 +7,7 @@ becomes lambda / n for ridge and lambda / sqrt(n) for the lasso.
 from collections.abc import Iterator
 
 import numpy as np
+from scipy.linalg import lapack
 
 from .progress import progress
 from .reduction import Fits, Reduced
@@ -37,7 +38,8 @@ def lasso_grid(problem: Reduced) -> np.ndarray:
     top = max(np.abs(problem.y @ problem.Z).max() * (1 + 1e-12), 1e-10 * problem.tss**0.5) or 1.0
     bottom = 1e-3 * top
     if problem.sigma2 is not None and problem.rank:
-        unpenalised = _resolution(problem) * problem.tss**0.5 / problem.core.inverse_norm
+        sensitivity = np.linalg.norm(lapack.dtrtri(problem.core.matrix)[0])
+        unpenalised = _resolution(problem) * problem.tss**0.5 / sensitivity
         bottom = max(min(unpenalised, 1e-4 * top), 1e-12 * top)
     return 2 * problem.n**0.5 * np.geomspace(top, bottom, GRID_LENGTH)
 
@@ -71,10 +73,13 @@ def lasso(problem: Reduced, grid: np.ndarray) -> Fits:
 
 
 def pcr(problem: Reduced, largest: int) -> Fits:
-    s, along, components = (part[:largest] for part in problem.spectrum)
+    s, along, components = problem.spectrum
     weights = np.zeros((len(s) + 1, problem.rank))
     np.cumsum((along / s)[:, None] * components, axis=0, out=weights[1:])
-    return problem.core.fits(weights)
+    # Components of equal variance can be rotated freely. Point the first of them where y points,
+    # so that it does the work of them all, and rounding does not decide.
+    counts = np.searchsorted(-s, -s[:largest] * (1 - 1e-9), side="right")
+    return problem.core.fits(weights[np.concatenate([[0], counts])])
 
 
 def pls(problem: Reduced, largest: int) -> Fits:

@@ -14,6 +14,7 @@ from .methods import find_solver
 from .problems import RegressionProblem
 from .progress import repeat
 from .reduction import Reduced, summarise
+from .splines import SplinePath, smoothing_spline
 
 FITS_PER_JOB = 10
 
@@ -106,10 +107,20 @@ def _fitter(
 ) -> tuple[pd.Index, Callable]:
     """Return the grid, and a function from y to test predictions and training RSS along it."""
     data = prepare(X, y)
+    rows = data.encoding.transform(test_X)[0]
     if isinstance(method, Mapping):
         family = method
+    elif method is smoothing_spline:
+        splines = SplinePath(data, grid)
+        basis = np.hstack(splines._basis(rows))
+
+        def smooth(y: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+            coef, rss = splines._solve(y)
+            return basis @ coef, rss
+
+        return splines.grid, smooth
     elif solver := find_solver(method):
-        index, rows = solver.fit(data, grid).grid, data.encoding.transform(test_X)[0]
+        index = solver.fit(data, grid).grid
 
         def solve(y: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
             reduced = Reduced(summarise(data.X, y))
@@ -130,8 +141,7 @@ def _fitter(
         raise ValueError("A family of scikit-learn regressors needs grid=, the values to try.")
     else:
         family = {value: method(value) for value in grid}
-    matrices = data.X, data.encoding.transform(test_X)[0]
-    return pd.Index(list(family)), partial(_fit_regressors, list(family.values()), *matrices)
+    return pd.Index(list(family)), partial(_fit_regressors, list(family.values()), data.X, rows)
 
 
 def _fit_regressors(regressors: list, X: np.ndarray, test_X: np.ndarray, y: np.ndarray) -> tuple:

@@ -45,19 +45,25 @@ class SplinePath(Printable):
         df = inputs.read_grid(np.geomspace(least, most, 30) if grid is None else grid, "df")
         if df[0] < least or df[-1] > most:
             raise ValueError(f"On these points, df must lie between {least} and {most}.")
-        weights = (data.y @ wiggles) / (ease + _penalty(ease, df - least)[:, None])
-        self._bend_coef = wiggles @ weights.T
-        rest = data.y[:, None] - bends @ self._bend_coef
-        self._linear_coef = np.linalg.solve(R[: p + 1], Q[:, : p + 1].T @ rest)
+        self._wiggles, self._bends, self._linear = wiggles, bends, linear
+        self._damping = 1 / (ease + _penalty(ease, df - least)[:, None]).T
+        self._fit_linear = np.linalg.solve(R[: p + 1], Q[:, : p + 1].T)
         self.grid = pd.Index(df, name="df")
-        rss = ((rest - linear @ self._linear_coef) ** 2).sum(axis=0)
+        self._coef, rss = self._solve(data.y)
         self.rss = pd.Series(rss, self.grid, name="rss")
 
     def predict(self, X: Any) -> pd.DataFrame:
         """Predict with every spline: a row for each row of X, a column for each df."""
         matrix, index = self._encoding.transform(X)
-        linear, bends = self._basis(matrix)
-        return pd.DataFrame(linear @ self._linear_coef + bends @ self._bend_coef, index, self.grid)
+        return pd.DataFrame(np.hstack(self._basis(matrix)) @ self._coef, index, self.grid)
+
+    def _solve(self, y: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """Coefficients and RSS for any response at the same points."""
+        bend_coef = self._wiggles @ ((y @ self._wiggles)[:, None] * self._damping)
+        rest = y[:, None] - self._bends @ bend_coef
+        linear_coef = self._fit_linear @ rest
+        rss = ((rest - self._linear @ linear_coef) ** 2).sum(axis=0)
+        return np.vstack([linear_coef, bend_coef]), rss
 
     def _basis(self, X: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         points = (X - self._centre) / self._sd
@@ -87,8 +93,8 @@ def smoothing_spline(X: Any, y: Any, *, grid: Any = None) -> SplinePath:
     """Fit a smoothing spline for each number of degrees of freedom in `grid`.
 
     One predictor gives the natural cubic smoothing spline: 2 degrees of freedom are the
-    least-squares line, and n pass through every point. Two predictors, standardised, give the
-    thin-plate spline, which starts from the plane at 3.
+    least-squares line, and the most (n, unless points nearly coincide) interpolate. Two
+    predictors, standardised, give the thin-plate spline, which starts from the plane at 3.
 
     Examples
     --------

@@ -193,7 +193,7 @@ def follow_lasso(
 
         # The next kink is the highest level at which a column leaves or enters.
         kink, sign = 0.0, 0.0
-        mover = leaving = np.int64(-1)  # a bare -1 would make numba compile `add` and `drop` twice
+        mover = leaving = int(np.int64(-1))  # a bare -1 would compile `add` and `drop` twice
         for i in range(k):
             size = -signs[active[i]] * least_squares[i]
             at = size / max(-signs[active[i]] * slope[i], size / level)
@@ -240,17 +240,17 @@ def add_pls_component(
     """Fill coef[k + 1], or return False if k components already give least squares.
 
     Making each new score orthogonal to the earlier ones is the textbook's deflation, without
-    rewriting the predictors. ``scores[i] = matrix @ directions[i]``.
+    rewriting the predictors. `matrix` is upper triangular; ``scores[i] = matrix @ directions[i]``.
     """
     removed = coef[k + 1]
     for i in range(len(matrix)):
-        add_multiple(weights[k], residual[i], matrix[i])
+        add_multiple(weights[k, i:], residual[i], matrix[i, i:])
     length = orthogonalise(weights, k, removed)
     if not length > 1e-15 * dot(residual, residual) ** 0.5 + 1e-140:
         return False
     set_multiple(weights[k], 1 / length, weights[k])
     for i in range(len(matrix)):
-        scores[k, i] = dot(matrix[i], weights[k])
+        scores[k, i] = dot(matrix[i, i:], weights[k, i:])
     length = orthogonalise(scores, k, removed)
     set_multiple(scores[k], 1 / length, scores[k])
     set_multiple(directions[k], 1 / length, weights[k])

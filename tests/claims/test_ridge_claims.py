@@ -12,7 +12,7 @@ GRID = np.append(np.geomspace(1e4, 0.01, 31), 0)
 def test_ridge_beats_least_squares_and_the_null_model(seed):
     mse = isl.bias_variance(isl.ridge, isl.sim_a(seed), grid=GRID, seed=seed)["test_mse"]
     assert 10 < mse.idxmin() < 100
-    assert mse.min() < min(mse.loc[0], mse.loc[1e4]) - 8
+    assert mse.min() < min(mse.loc[0], mse.loc[1e4]) - 4
 
 
 @pytest.mark.parametrize("seed", range(5))

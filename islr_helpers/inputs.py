@@ -109,7 +109,7 @@ def read_column(series: pd.Series, name: Hashable) -> Column:
                 "Each cell must be one real number or one label."
             )
         series = series.map(str, na_action="ignore")
-    codes, labels = pd.factorize(series.array)
+    codes, labels = series.array.factorize()
     labels = labels.tolist()
     blank = np.array([not label.strip() for label in labels])
     if blank.any():  # one cell of spaces is enough to make pandas read numbers as text

@@ -21,7 +21,7 @@ subsets <- function(method) {
   }
 }
 by_glmnet <- function(x, y, alpha, lambda) {
-  # Credit's Limit and Rating are so alike that a looser threshold leaves only five digits.
+  # Credit's Limit and Rating are so alike that coordinate descent converges slowly.
   fit <- glmnet(x, y, alpha = alpha, lambda = lambda, control = list(thresh = 1e-28, maxit = 1e8))
   t(as.matrix(coef(fit)))
 }

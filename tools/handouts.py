@@ -4,6 +4,8 @@ import posixpath
 import re
 from functools import cache
 
+from docutils.nodes import make_id
+from myst_parser.mdit_to_docutils.base import default_slugify
 from nbformat import NotebookNode
 from nbformat.v4 import new_markdown_cell
 
@@ -52,6 +54,10 @@ def _relink(link: re.Match[str], page: str) -> str:
         page = posixpath.normpath(posixpath.join(posixpath.dirname(page), file.removesuffix(".md")))
     else:
         page = _homes().get(anchor, page)
+    # MyST and Sphinx spell a heading's anchor differently if it holds punctuation.
+    for heading in re.findall(r"^#+ (.+)", pages.source(page), re.MULTILINE):
+        if anchor == f"#{default_slugify(heading)}":
+            anchor = f"#{make_id(heading)}"
     return f"[{words}]({site_url()}/{page}.html{anchor})"
 
 

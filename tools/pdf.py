@@ -32,6 +32,7 @@ def print_book() -> None:
         def print_pdf() -> None:
             tab.pdf(
                 path=PDF,
+                scale=0.85,
                 prefer_css_page_size=True,
                 print_background=True,
                 display_header_footer=True,

@@ -7,6 +7,7 @@ import sys
 
 import pytest
 from jupytext import TextFileContentsManager
+from nbformat.sign import MemorySignatureStore, NotebookNotary
 
 from tools import pages
 from tools.lint import tidied
@@ -99,7 +100,7 @@ def test_saving_the_paired_notebook_changes_only_what_was_edited(page, tmp_path)
     markdown.write_text(before := tidied(page), encoding="utf-8")
     shutil.copy("jupytext.toml", tmp_path)
     jupyter = TextFileContentsManager(root_dir=str(tmp_path))
-    jupyter.notary.db_file, jupyter.notary.secret = ":memory:", b"for this test"
+    jupyter.notary = NotebookNotary(store_factory=MemorySignatureStore, secret=b"for this test")
     jupyter.save(jupyter.get(f"{page}.md", type="notebook"), f"{page}.md")
 
     twin = jupyter.get(f"{page}.ipynb")

@@ -116,7 +116,10 @@ def cross_validate(
     """Cross-validate several methods, reducing each fold once for them all."""
     n, tests = len(data.y), [summarise(data.X, data.y, fold.test) for fold in folds]
     whole, trainings = _summarise_training(data, folds, tests)
-    problem = Reduced(whole)
+    if grid is None and any(solver.axis == "lambda" for solver in solvers):
+        # The merged summary differs in the last bit, and so would the lambdas that label the rows.
+        whole = None
+    problem = Reduced(whole or summarise(data.X, data.y))
     grids = [_shared_grid(s.read_grid(grid, problem), s.axis, folds, n) for s in solvers]
     paths = [s.path(data, problem, values) for s, values in zip(solvers, grids, strict=True)]
     errors = [np.empty((len(folds), len(values))) for values in grids]
@@ -134,14 +137,13 @@ def cross_validate(
 
 def _summarise_training(
     data: Data, folds: list[Fold], tests: list[Summary]
-) -> tuple[Summary, Iterator[Summary]]:
+) -> tuple[Summary | None, Iterator[Summary]]:
     n, p = data.X.shape
     tested = np.bincount(np.concatenate([fold.test for fold in folds]), minlength=n)
     # Merging pays only where the test sets tile the rows and a factor is smaller than its rows.
     if n > 2 * p and (tested == 1).all() and all(fold.train is None for fold in folds):
         return leave_each_out(tests)
-    X = np.ascontiguousarray(data.X) if n <= p else data.X  # quicker to pick long rows from
-    return summarise(X, data.y), (summarise(X, data.y, fold.training_rows(n)) for fold in folds)
+    return None, (summarise(data.X, data.y, fold.training_rows(n)) for fold in folds)
 
 
 def _shared_grid(grid: np.ndarray, axis: str, folds: list[Fold], n: int) -> np.ndarray:

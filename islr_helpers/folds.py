@@ -59,7 +59,8 @@ def _read_pair(pair: Any, kept: np.ndarray) -> Fold:
     train, test = (inputs.read_rows(rows, len(kept)) for rows in pair)
     renumbered = np.cumsum(kept) - 1
     train, test = renumbered[train[kept[train]]], renumbered[test[kept[test]]]
-    if len(shared := test[np.isin(test, train, kind="table")]):
+    uses = np.bincount(train, minlength=renumbered[-1] + 1)
+    if len(shared := test[uses[test] > 0]):
         raise ValueError(f"Row {shared[0]} is on both sides of a (train, test) pair.")
-    uses = np.bincount(np.concatenate([train, test]), minlength=kept.sum())
+    uses[test] = 1
     return Fold(test, None if (uses == 1).all() else train)

@@ -38,25 +38,22 @@ class LeastSquaresModel:
         return added
 
     def add_best(self) -> bool:
-        size, columns, slack = len(self.members), self.problem.columns, self.slack(self.loss)
+        size, slack = len(self.members), self.slack(self.loss)
+        candidates = self.problem.columns, self.problem.noise, self.spare, slack, self.gains
+        self._update_spare()
+        while size == len(self.members) < self.capacity:
+            column = self.kernels.best_addition(self.Q, size, self.residual, *candidates)
+            if column < 0:
+                break
+            self.add(column)
+            self._update_spare()
+            self.spare[:, column] = 0.0  # added or refused, it now lies in the members' span
+        return len(self.members) > size
+
+    def _update_spare(self) -> None:
         for direction, change in self.moves:
-            self.kernels.shift_spare(columns, direction, change, self.spare)
+            self.kernels.shift_spare(self.problem.columns, direction, change, self.spare)
         self.moves.clear()
-        while size < self.capacity:
-            column = self.kernels.best_addition(
-                self.Q,
-                size,
-                self.residual,
-                columns,
-                self.problem.noise,
-                self.spare,
-                slack,
-                self.gains,
-            )
-            if column < 0 or self.add(column):
-                return column >= 0
-            self.spare[:, column] = 0.0
-        return False
 
     def drop(self, column: int) -> None:
         self.kernels.drop(self.state, len(self.members), self.members.index(column))

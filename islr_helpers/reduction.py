@@ -6,6 +6,7 @@ cross-validation exact when one fold holds a wild value.
 """
 
 from collections.abc import Iterator
+from copy import deepcopy
 from functools import cached_property, lru_cache, reduce
 from typing import NamedTuple
 
@@ -28,22 +29,29 @@ class Summary(NamedTuple):
 
 def summarise(X: np.ndarray, y: np.ndarray, rows: np.ndarray | None = None) -> Summary:
     n, width = len(y) if rows is None else len(rows), X.shape[1] + 1
-    step = max(BLOCK_CELLS // width, 8 * width)
+    step = max(BLOCK_CELLS // width, 16 * width)
     blocks = [slice(start, start + step) for start in range(0, n, step)]
     chosen = blocks if rows is None else [rows[block] for block in blocks]
-    return reduce(merge, (_summarise_block(X[block], y[block]) for block in chosen))
+    return reduce(merge, (_summarise_block(X, y, block) for block in chosen))
 
 
-def _summarise_block(X: np.ndarray, y: np.ndarray) -> Summary:
-    n, p = X.shape
+def _summarise_block(X: np.ndarray, y: np.ndarray, rows: slice | np.ndarray) -> Summary:
+    values, p = y[rows], X.shape[1]
+    n, by_column = len(values), X.flags.f_contiguous
+    # Fresh memory costs more than arithmetic here, so everything happens in this one array.
+    block = np.empty((n, p + 1), order="F" if by_column else "C")
+    if by_column and not isinstance(rows, slice):
+        X.T.take(rows, axis=1, out=block.T[:p], mode="clip")
+    else:
+        block[:, :p] = X[rows]
+    block[:, p] = values
     # Measuring from the first row makes a constant column exactly zero.
-    rest = np.empty((n - 1, p + 1), order="F" if n > p + 1 else "C")
-    np.subtract(X[1:], X[0], out=rest[:, :p])
-    np.subtract(y[1:], y[0], out=rest[:, p])
-    total = rest.sum(axis=0)
+    first = block[0].copy()
+    block -= first
+    total = np.ones(n) @ block
     # This reflection centres the columns and leaves n - 1 rows, one for each degree of freedom.
-    rest -= total / (n + n**0.5)
-    return Summary(n, np.concatenate([X[0], y[:1]]) + total / n, _triangle(rest))
+    block -= total / (n + n**0.5)
+    return Summary(n, first + total / n, _triangle(block[1:]))
 
 
 def _triangle(rows: np.ndarray) -> np.ndarray:
@@ -103,7 +111,7 @@ def leave_each_out(blocks: list[Summary]) -> tuple[Summary, Iterator[Summary]]:
     def descend(node: tuple, outside: Summary | None) -> Iterator[Summary]:
         _, left, right = node
         for child, sibling in ((left, right), (right, left)):
-            others = sibling[0] if outside is None else merge(outside, sibling[0])
+            others = deepcopy(sibling[0]) if outside is None else merge(outside, sibling[0])
             yield from [others] if child[1] is None else descend(child, others)
 
     root = build(blocks)
@@ -159,7 +167,10 @@ def significant_svd(Z: np.ndarray, noise: np.ndarray) -> tuple[np.ndarray, ...]:
 
 
 class Reduced:
-    """A least-squares problem on few rows, with centred predictors `Z` of length 1."""
+    """A least-squares problem on few rows, with centred predictors `Z` of length 1.
+
+    It takes over the summary's memory, and scales it in place.
+    """
 
     def __init__(self, summary: Summary) -> None:
         self.n, mean, factor = summary
@@ -170,7 +181,8 @@ class Reduced:
         shrink = np.divide(1, length, out=np.zeros_like(length), where=length > stored)
         noise = ARITHMETIC_NOISE + stored * shrink
         self.shrink, self.noise = shrink[:-1], noise[:-1]
-        self.Z, self.y = factor[:, :-1] * self.shrink, factor[:, -1].copy()
+        self.Z, self.y = factor[:, :-1], factor[:, -1].copy()
+        factor *= shrink
         self.tss = float(length[-1] ** 2)
         self.y_noise = noise[-1] * length[-1]
 

@@ -129,7 +129,8 @@ def shift_spare(columns: ndarray, direction: ndarray, change: float, spare: ndar
     has been since it was last computed in full.
     """
     for j in range(len(columns)):
-        spare[0, j] += change * dot(columns[j], direction) ** 2
+        if change > 0 or spare[0, j] > 0:
+            spare[0, j] += change * dot(columns[j], direction) ** 2
         if spare[0, j] > spare[1, j]:
             spare[1, j] = spare[0, j]
 
@@ -150,6 +151,7 @@ def best_addition(
         gains[j] = dot(columns[j], residual) ** 2 / spare[0, j] if is_new else -np.inf
         if gains[j] > most:
             most = gains[j]
+    most = min(most, dot(residual, residual))  # only rounding can promise more than is left
     # Among ties take the one least like the active columns, which no column order changes.
     best, longest = -1, 0.0
     for j in range(len(columns)):

@@ -208,3 +208,30 @@ def test_a_method_given_by_name_or_a_wrong_rule():
         isl.cv_curve("lasso", *random_table(0))
     with pytest.raises(ValueError, match="'min', 'one_se'"):
         isl.cv_curve(isl.ridge, *random_table(0)).select("1se")
+
+
+@each([isl.ridge, isl.lasso])
+def test_the_default_grid_has_exactly_the_labels_of_the_plain_path(method):
+    X, y = random_table(0, 300, 8)
+    assert isl.cv_curve(method, X, y).mean.index.equals(method(X, y).grid)
+
+
+@pytest.mark.parametrize("trouble", ["none", "near copy", "outlier", "one fold shifted"])
+@pytest.mark.parametrize("order", ["C", "F"])
+def test_folds_large_enough_for_cholesky_give_least_squares(trouble, order):
+    rng = np.random.default_rng(0)
+    X, folds = np.array(rng.normal(size=(4000, 40)), order=order), fold_pairs(4000)
+    y = X[:, :5].sum(axis=1) + rng.normal(size=4000)
+    if trouble == "near copy":
+        X[:, 1] = X[:, 0] + 1e-7 * X[:, 1]
+    elif trouble == "outlier":
+        X[0, 0] = 1e12
+    elif trouble == "one fold shifted":
+        X[folds[0][1], :2] += 1e6
+    expected = []
+    for train, test in folds:
+        Z = (X - X[train].mean(axis=0)) / X[train].std(axis=0)
+        coef = np.linalg.lstsq(Z[train], y[train] - y[train].mean(), rcond=None)[0]
+        expected.append(np.mean((y[test] - y[train].mean() - Z[test] @ coef) ** 2))
+    errors = isl.cv_curve(isl.pls, X, y, cv=folds).fold_errors[40]
+    np.testing.assert_allclose(errors, expected, rtol=1e-7)

@@ -97,7 +97,8 @@ def compare(
     --------
     >>> import islr_helpers as isl
     >>> credit = isl.load("Credit")
-    >>> result = isl.compare(credit.drop(columns="Balance"), credit["Balance"])
+    >>> X, y = credit.drop(columns="Balance"), credit["Balance"]
+    >>> result = isl.compare(X, y)
     >>> result.table.index[-1]
     'Mean only'
     """

@@ -29,7 +29,8 @@ def convert_lambda(
     Examples
     --------
     >>> import islr_helpers as isl
-    >>> isl.convert_lambda(8000, "lasso", target="sklearn", y=isl.load("Credit")["Balance"])
+    >>> y = isl.load("Credit")["Balance"]
+    >>> isl.convert_lambda(8000, "lasso", target="sklearn", y=y)
     10.0
     """
     inputs.check_choice("method", method, ["ridge", "lasso"])

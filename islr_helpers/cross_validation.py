@@ -99,7 +99,8 @@ def cv_curve(
     --------
     >>> import islr_helpers as isl
     >>> credit = isl.load("Credit")
-    >>> curve = isl.cv_curve(isl.best_subset, credit.drop(columns="Balance"), credit["Balance"])
+    >>> X, y = credit.drop(columns="Balance"), credit["Balance"]
+    >>> curve = isl.cv_curve(isl.best_subset, X, y)
     >>> curve.select("min").at, curve.select("one_se").at
     (6, 4)
     """

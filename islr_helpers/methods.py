@@ -97,7 +97,8 @@ def forward_stepwise(X: Any, y: Any, *, grid: Any = None, family: str = "gaussia
     --------
     >>> import islr_helpers as isl
     >>> credit = isl.load("Credit")
-    >>> isl.forward_stepwise(credit.drop(columns="Balance"), credit["Balance"]).model(4).selected
+    >>> X, y = credit.drop(columns="Balance"), credit["Balance"]
+    >>> isl.forward_stepwise(X, y).model(4).selected
     ['Income', 'Limit', 'Rating', 'Student_Yes']
     """
     return _fit(forward_stepwise, X, y, grid, family)
@@ -113,7 +114,8 @@ def backward_stepwise(X: Any, y: Any, *, grid: Any = None, family: str = "gaussi
     --------
     >>> import islr_helpers as isl
     >>> credit = isl.load("Credit")
-    >>> isl.backward_stepwise(credit.drop(columns="Balance"), credit["Balance"]).model(1).selected
+    >>> X, y = credit.drop(columns="Balance"), credit["Balance"]
+    >>> isl.backward_stepwise(X, y).model(1).selected
     ['Limit']
     """
     return _fit(backward_stepwise, X, y, grid, family)
@@ -128,7 +130,8 @@ def hybrid_stepwise(X: Any, y: Any, *, grid: Any = None, family: str = "gaussian
     --------
     >>> import islr_helpers as isl
     >>> credit = isl.load("Credit")
-    >>> isl.hybrid_stepwise(credit.drop(columns="Balance"), credit["Balance"]).model(4).selected
+    >>> X, y = credit.drop(columns="Balance"), credit["Balance"]
+    >>> isl.hybrid_stepwise(X, y).model(4).selected
     ['Income', 'Limit', 'Cards', 'Student_Yes']
     """
     return _fit(hybrid_stepwise, X, y, grid, family)
@@ -165,7 +168,8 @@ def lasso(X: Any, y: Any, *, grid: Any = None) -> Path:
     --------
     >>> import islr_helpers as isl
     >>> credit = isl.load("Credit")
-    >>> path = isl.lasso(credit.drop(columns="Balance"), credit["Balance"], grid=[200_000])
+    >>> X, y = credit.drop(columns="Balance"), credit["Balance"]
+    >>> path = isl.lasso(X, y, grid=[200_000])
     >>> path.model(200_000).selected
     ['Rating']
     """
@@ -181,7 +185,8 @@ def pcr(X: Any, y: Any, *, grid: Any = None) -> Path:
     --------
     >>> import islr_helpers as isl
     >>> credit = isl.load("Credit")
-    >>> round(isl.pcr(credit.drop(columns="Balance"), credit["Balance"]).rss[11])
+    >>> X, y = credit.drop(columns="Balance"), credit["Balance"]
+    >>> round(isl.pcr(X, y).rss[11])
     3786730
     """
     return _fit(pcr, X, y, grid)

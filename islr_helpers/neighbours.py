@@ -58,7 +58,8 @@ def knn_probability(
     Examples
     --------
     >>> import islr_helpers as isl
-    >>> isl.knn_probability([0, 1, 5], ["a", "b", "b"], [0.2], grid=[1, 2]).to_numpy().tolist()
+    >>> shares = isl.knn_probability([0, 1, 5], ["a", "b", "b"], [0.2], grid=[1, 2])
+    >>> shares.to_numpy().tolist()
     [[0.0, 0.5]]
     """
     data = prepare(X, y, "classes")

@@ -48,7 +48,8 @@ class LinearModel(Printable):
     --------
     >>> import islr_helpers as isl
     >>> credit = isl.load("Credit")
-    >>> model = isl.best_subset(credit.drop(columns="Balance"), credit["Balance"]).model(2)
+    >>> X, y = credit.drop(columns="Balance"), credit["Balance"]
+    >>> model = isl.best_subset(X, y).model(2)
     >>> model.selected
     ['Income', 'Rating']
     """
@@ -86,7 +87,8 @@ class Path(Printable):
     --------
     >>> import islr_helpers as isl
     >>> credit = isl.load("Credit")
-    >>> path = isl.forward_stepwise(credit.drop(columns="Balance"), credit["Balance"])
+    >>> X, y = credit.drop(columns="Balance"), credit["Balance"]
+    >>> path = isl.forward_stepwise(X, y)
     >>> path.coef.shape
     (12, 11)
     >>> round(path.rss[4])

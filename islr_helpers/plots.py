@@ -33,7 +33,7 @@ def _horizontal(ax: Axes | None, grid: pd.Index, x: Any) -> tuple[Axes, np.ndarr
         else:
             ax.set_xscale("symlog", linthresh=grid[grid > 0].min())
     elif grid.dtype.kind == "i":
-        ax.xaxis.set_major_locator(MaxNLocator("auto", integer=True))
+        ax.xaxis.set_major_locator(MaxNLocator("auto", integer=True, steps=[1, 2, 5, 10]))
     return ax, grid.to_numpy()
 
 
@@ -55,7 +55,8 @@ def plot_path(
     --------
     >>> import islr_helpers as isl
     >>> credit = isl.load("Credit")
-    >>> ax = isl.plot_path(isl.lasso(credit.drop(columns="Balance"), credit["Balance"]))
+    >>> X, y = credit.drop(columns="Balance"), credit["Balance"]
+    >>> ax = isl.plot_path(isl.lasso(X, y))
     >>> sorted(text.get_text() for text in ax.texts)
     ['Income', 'Limit', 'Rating', 'Student_Yes']
     """
@@ -89,7 +90,8 @@ def plot_cv(curve: CVCurve, *, ax: Axes | None = None, x: Any = None, rules: Any
     --------
     >>> import islr_helpers as isl
     >>> credit = isl.load("Credit")
-    >>> ax = isl.plot_cv(isl.cv_curve(isl.pcr, credit.drop(columns="Balance"), credit["Balance"]))
+    >>> X, y = credit.drop(columns="Balance"), credit["Balance"]
+    >>> ax = isl.plot_cv(isl.cv_curve(isl.pcr, X, y))
     >>> ax.get_xlabel()
     'Number of components'
     """
@@ -143,6 +145,6 @@ def plot_comparison(table: pd.DataFrame, *, ax: Axes | None = None) -> Axes:
             ax.errorbar(mse, rows[chosen], xerr=se, fmt=marker, color=COLOURS[colour], label=label)
     ax.set_yticks(rows, table.index)
     ax.set(ylim=(len(table) - 0.5, -0.5), xlabel="Test MSE, with one standard error either side")
-    ax.xaxis.set_major_locator(MaxNLocator(5))
-    ax.legend(loc="lower left", bbox_to_anchor=(0, 1), ncols=2)
+    ax.xaxis.set_major_locator(MaxNLocator(4, steps=[1, 2, 5, 10]))
+    ax.legend(loc="lower left", bbox_to_anchor=(0, 1), ncols=2, columnspacing=1, handletextpad=0.3)
     return ax

@@ -22,9 +22,9 @@ class TextbookNumbers(Generated):
             if "textbook-numbers" in cell.metadata.get("tags", []):
                 for output in cell.outputs:
                     for row in output.get("data", {}).get("application/json", []):
-                        groups[_group(row["figure"], page)].append(_row(row))
+                        groups[_group(row["figure"], page)].append(row)
         return "\n\n".join(
-            f'<div class="numbers">\n\n**{link}**\n\n<table>{HEAD}\n{"".join(rows)}</table></div>'
+            _table(link, rows)
             for (chapter, _, link), rows in sorted(groups.items())
             if chapter == self.arguments[0]
         )
@@ -40,9 +40,17 @@ def _group(figure: str, page: str) -> tuple[str, int, str]:
     return chapter, int(place), f"[{word} {number}](#{anchor(prefix, number)})"
 
 
-def _row(row: dict[str, Any]) -> str:
+def _table(link: str, rows: list[dict[str, Any]]) -> str:
+    """A reason that every row shares stands once, in the heading."""
+    reasons = {row.get("why", "") for row in rows}
+    shared = reasons.pop() if len(reasons) == 1 < len(rows) else ""
+    body = "".join(_row(row, "" if shared else row.get("why", "")) for row in rows)
+    return f'<div class="numbers">\n\n**{link}** {shared}\n\n<table>{HEAD}\n{body}</table></div>'
+
+
+def _row(row: dict[str, Any], why: str) -> str:
     verdict = "agrees"
-    notes = [row.get("why", "")]
+    notes = [why]
     if "claim" in row:
         verdict = "claim holds" if row["holds"] else "claim fails"
         notes.insert(0, f"*Claim:* {row['claim'].rstrip('.')}.")

@@ -1,5 +1,6 @@
 """Results print as a title over a short table, in a terminal and in Jupyter."""
 
+from collections.abc import Callable
 from html import escape
 
 import numpy as np
@@ -8,6 +9,21 @@ import pandas as pd
 
 def number(value: float) -> str:
     return f"{value:,.0f}" if 1e3 <= abs(value) < 1e12 else f"{value:.4g}"
+
+
+def _column_format(values: pd.Series) -> Callable[[float], str]:
+    """One number of decimals for a column, unless its values are too unlike in size."""
+    sizes = values.abs()[np.isfinite(values) & (values != 0)]
+    if sizes.empty or sizes.min() < max(1e-4, sizes.max() / 100) or sizes.max() > 1e12:
+        return number
+    decimals = max(0, 3 - int(np.floor(np.log10(sizes.median()))))
+    needed = next((d for d in range(decimals) if (sizes.round(d) == sizes).all()), decimals)
+    return f"{{:,.{needed}f}}".format
+
+
+def _options(table: pd.DataFrame) -> dict:
+    floats = table.select_dtypes(float)
+    return {"formatters": {name: _column_format(floats[name]) for name in floats}, "max_rows": 30}
 
 
 def spread(length: int, most: int = 10) -> np.ndarray:
@@ -23,11 +39,11 @@ class Printable:
 
     def __repr__(self) -> str:
         title, table = self._summary()
-        return f"{title}\n{table.to_string(float_format=number, max_rows=30)}"
+        return f"{title}\n{table.to_string(**_options(table))}"
 
     def _repr_html_(self) -> str:
         title, table = self._summary()
-        body = table.to_html(float_format=number, max_rows=30, border=0)
+        body = table.to_html(border=0, **_options(table))
         heading = escape(title).replace("\n", "<br>")
         # These classes stop MathJax from reading dollar signs in column names as maths.
         return f'<div class="tex2jax_ignore mathjax_ignore"><p>{heading}</p>{body}</div>'

@@ -218,7 +218,7 @@ class Path(Printable):
         table = self.rss.iloc[rows].to_frame()
         used = [np.flatnonzero(self._coef[row]) for row in rows]
         table["predictors"] = [
-            inputs.listing((names[j] for j in columns), 5) if self._axis == "size" else len(columns)
+            inputs.listing((names[j] for j in columns), 7) if self._axis == "size" else len(columns)
             for columns in used
         ]
         table.index = pd.Index([number(value) for value in table.index], name=self._axis)

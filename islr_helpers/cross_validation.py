@@ -36,7 +36,7 @@ class CVCurve(Printable):
 
     def __init__(self, path: Path, errors: np.ndarray, user_grid: bool) -> None:
         self.path, self._user_grid = path, user_grid
-        self.fold_errors = pd.DataFrame(errors, columns=path.grid)
+        self.fold_errors = pd.DataFrame(errors, columns=path.grid, copy=False)
         self.mean = pd.Series(errors.mean(axis=0), path.grid, name="mean")
         self.se = pd.Series(standard_error(errors), path.grid, name="se")
 

@@ -87,9 +87,10 @@ def pls(problem: Reduced, largest: int) -> Fits:
 
     core, count = problem.core, min(largest, problem.rank)
     matrix, residual = np.ascontiguousarray(core.matrix), core.y.copy()
-    weights, scores, directions, coef = np.zeros((4, count + 1, problem.rank))
+    *vectors, coef = np.zeros((4, count + 1, problem.rank))
+    negligible = 1e-15 * problem.tss**0.5
     for k in progress(range(count), "Adding components", count):
-        if not add_pls_component(matrix, residual, k, weights, scores, directions, coef):
+        if not add_pls_component(matrix, residual, k, *vectors, coef, negligible):
             coef[k + 1 :] = coef[k]
             break
     return core.fits(coef)

@@ -237,7 +237,7 @@ def follow_lasso(
 @compiled
 def add_pls_component(
     matrix: ndarray, residual: ndarray, k: int, weights: ndarray, scores: ndarray,
-    directions: ndarray, coef: ndarray,
+    directions: ndarray, coef: ndarray, negligible: float,
 ) -> bool:  # fmt: skip
     """Fill coef[k + 1], or return False if k components already give least squares.
 
@@ -248,7 +248,8 @@ def add_pls_component(
     for i in range(len(matrix)):
         add_multiple(weights[k, i:], residual[i], matrix[i, i:])
     length = orthogonalise(weights, k, removed)
-    if not length > 1e-15 * dot(residual, residual) ** 0.5 + 1e-140:
+    left = dot(residual, residual) ** 0.5
+    if not (left > negligible and length > 1e-15 * left):
         return False
     set_multiple(weights[k], 1 / length, weights[k])
     for i in range(len(matrix)):

@@ -66,7 +66,7 @@ def as_frame(table: Any, role: str = "X") -> pd.DataFrame:
     if hasattr(table, "toarray"):
         raise ValueError(f"{role} is a sparse matrix. Pass {role}.toarray().")
     if isinstance(table, dict):
-        return pd.DataFrame(table)
+        return pd.DataFrame(table if any(map(np.ndim, table.values())) else [table])
     if not isinstance(table, np.ndarray) and pd.api.types.is_list_like(table):
         table = pd.DataFrame(table)
     elif np.ndim(table) in (1, 2):

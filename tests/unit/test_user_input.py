@@ -388,3 +388,9 @@ def test_a_fit_outlives_later_changes_to_its_inputs_and_outputs():
     assert_close(path.predict(new), before[0], 0)
     assert_close(splines.predict(new[:, :2]), before[1], 0)
     assert path.rss.all()
+
+
+def test_one_row_typed_as_a_dict():
+    X, y = homes()
+    path = isl.ridge(X, y)
+    assert_close(path.predict(X.iloc[0].to_dict()), path.predict(X.iloc[[0]]))

@@ -129,7 +129,7 @@ def cross_validate(
         for solver, values, table in zip(solvers, grids, errors, strict=True):
             if solver.family == "binomial":
                 fits = solver.solve(part, values, data.take(folds[k].training_rows(n)))
-                log_odds = fits.apply((data.X[test] - part.x_mean) * part.shrink) + fits.level
+                log_odds = fits.apply(part.scale(data.X[test])) + fits.level
                 table[k] = deviance(log_odds.T, data.y[test]) / len(test)
             else:
                 table[k] = _test_mse(solver.solve(part, values), part, tests[k])

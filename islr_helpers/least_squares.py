@@ -71,9 +71,11 @@ class LeastSquaresModel:
         self.kernels.solve(self.state, len(self.members), coef)
         return coef
 
-    def best_subsets(self, greedy: list[list[int]], losses: list[float]) -> list[list[int]]:
+    def best_subsets(
+        self, order: list[int], greedy: list[list[int]], losses: list[float]
+    ) -> list[list[int]]:
         """Improve a good subset of each size 0, 1, ... to the best one."""
         from .subset_tree import SubsetTree
 
         slacks = [self.slack(loss) for loss in losses]
-        return SubsetTree(self.problem, greedy, losses, slacks, self.floor).search()
+        return SubsetTree(self.problem, order, greedy, losses, slacks, self.floor).search()

@@ -35,7 +35,7 @@ class LogisticModel:
 
     def __init__(self, problem: Reduced, X: np.ndarray, y: np.ndarray) -> None:
         self.problem, self.y = problem, y
-        self.columns = np.ascontiguousarray(((X - problem.x_mean) * problem.shrink).T)
+        self.columns = np.ascontiguousarray(problem.scale(X).T)
         self.members: list[int] = []
         self._fits: dict[frozenset, _Fit] = {}
         self._start = np.zeros(len(y))
@@ -78,7 +78,9 @@ class LogisticModel:
         coef[[*sorted(self.members), -1]] = fit.coef
         return coef
 
-    def best_subsets(self, greedy: list[list[int]], losses: list[float]) -> list[list[int]]:
+    def best_subsets(
+        self, order: list[int], greedy: list[list[int]], losses: list[float]
+    ) -> list[list[int]]:
         """Branch and bound, as for least squares: no subset beats the set that contains it."""
         subsets, best = list(greedy), list(losses)
 
@@ -96,7 +98,6 @@ class LogisticModel:
                 if fit.rank == size and size + 1 < len(best):
                     yield from explore(subset, undecided[i + 1 :])
 
-        order = list(dict.fromkeys([*greedy[-1], *np.flatnonzero(self.problem.shrink).tolist()]))
         for _ in progress(explore([], order), "Searching subsets"):
             pass
         return subsets

@@ -23,13 +23,13 @@ class _Frame:
     centre: np.ndarray
     classes: list | None
 
-    def linear_predictor(self, X: Any, coef: np.ndarray, level: Any) -> tuple[np.ndarray, pd.Index]:
-        matrix, index = self.encoding.transform(X)
+    def linear_predictor(self, matrix: np.ndarray, coef: np.ndarray, level: Any) -> np.ndarray:
         # Centring first keeps the digits that a huge intercept would cancel.
-        return (matrix - self.centre) @ coef.T + level, index
+        return (matrix - self.centre) @ coef.T + level
 
     def predict(self, X: Any, coef: np.ndarray, level: Any) -> tuple[np.ndarray, pd.Index]:
-        values, index = self.linear_predictor(X, coef, level)
+        matrix, index = self.encoding.transform(X)
+        values = self.linear_predictor(matrix, coef, level)
         return probability(values) if self.classes else values, index
 
 
@@ -72,7 +72,7 @@ class LinearModel(Printable):
         return pd.Series(values, index, name="prediction")
 
     def _apply(self, matrix: np.ndarray) -> np.ndarray:
-        return (matrix - self._frame.centre) @ self.coef.to_numpy() + self._level
+        return self._frame.linear_predictor(matrix, self.coef.to_numpy(), self._level)
 
     def _summary(self) -> tuple[str, pd.DataFrame]:
         used = self.coef[self.coef != 0]
@@ -110,8 +110,8 @@ class Path(Printable):
         self._level = np.full(len(grid), problem.y_mean) if fits.level is None else fits.level
         if data.classes:
             self._title += f" (logistic, probability of {data.classes[1]!r})"
-            log_odds = self._coef @ (data.X - problem.x_mean).T + self._level[:, None]
-            self._loss = deviance(log_odds, data.y)
+            log_odds = self._frame.linear_predictor(data.X, self._coef, self._level)
+            self._loss = deviance(log_odds.T, data.y)
         else:
             self._loss = problem.rss(coef)
 
@@ -196,7 +196,8 @@ class Path(Printable):
         return self._choose(int(np.nanargmin(-scores if criterion == "adj_r2" else scores)))
 
     def _linear_predictor(self, X: Any) -> np.ndarray:
-        return self._frame.linear_predictor(X, self._coef, self._level)[0]
+        matrix = self._frame.encoding.transform(X)[0]
+        return self._frame.linear_predictor(matrix, self._coef, self._level)
 
     def _choose(self, row: int, open_ended: bool = True) -> LinearModel:
         """Return a chosen model, with a warning if a wider grid might have held a better one."""

@@ -186,6 +186,10 @@ class Reduced:
         self.tss = float(length[-1] ** 2)
         self.y_noise = noise[-1] * length[-1]
 
+    def scale(self, X: np.ndarray) -> np.ndarray:
+        """Centre and scale rows of predictors as the training rows were."""
+        return (X - self.x_mean) * self.shrink
+
     @cached_property
     def columns(self) -> np.ndarray:
         """Z with each predictor contiguous in memory, as the compiled loops want it."""

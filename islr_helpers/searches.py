@@ -90,7 +90,9 @@ def exhaustive(model: Model, largest: int) -> list[np.ndarray]:
     steps = [(model.members.copy(), model.loss) for _ in _additions(model, largest)]
     subsets = [members for members, _ in steps]
     if len(steps) > 2:  # forward selection's first step is already the best
-        subsets = model.best_subsets(subsets, [loss for _, loss in steps])
+        # Deciding on the most useful columns first prunes soonest.
+        order = list(dict.fromkeys([*subsets[-1], *np.flatnonzero(model.problem.shrink).tolist()]))
+        subsets = model.best_subsets(order, subsets, [loss for _, loss in steps])
     coefs = []
     for subset in reversed(subsets):
         for column in sorted({*model.members} - {*subset}):

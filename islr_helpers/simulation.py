@@ -125,7 +125,7 @@ def _fitter(
         def solve(y: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
             reduced = Reduced(summarise(data.X, y))
             fits = solver.solve(reduced, index.to_numpy())
-            predictions = fits.apply((rows - reduced.x_mean) * reduced.shrink) + reduced.y_mean
+            predictions = fits.apply(reduced.scale(rows)) + reduced.y_mean
             return predictions, reduced.rss(fits.coef())
 
         return index, solve

@@ -18,10 +18,10 @@ class SubsetTree:
     """Improves a good subset of each size 0, 1, ... to the best one."""
 
     def __init__(
-        self, problem: Reduced, greedy: list, losses: list, slacks: list, floor: float
+        self, problem: Reduced, order: list, greedy: list, losses: list, slacks: list, floor: float
     ) -> None:
         self.largest = largest = len(greedy) - 1
-        self.order = list(dict.fromkeys([*greedy[-1], *np.flatnonzero(problem.shrink).tolist()]))
+        self.order = order
         columns = np.column_stack([problem.Z[:, self.order], problem.y])
         self.root = np.asarray(np.linalg.qr(columns, "r"))
         self.subsets = np.zeros((largest + 1, largest), np.int64)

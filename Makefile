@@ -6,7 +6,7 @@ INSTALL ?= -r requirements.txt
 PY := .venv/bin/python
 INSTALLED := .venv/installed
 # This stamp lives beside numba's cache, so that they are deleted together.
-COMPILED := islr_helpers/kernels/__pycache__/compiled
+COMPILED := islr_helpers/solvers/kernels/__pycache__/compiled
 AXE := _build/node_modules/axe-core/axe.min.js
 
 # Without cached bytecode, every kernel starts several times slower.
@@ -59,7 +59,7 @@ $(INSTALLED): requirements.txt
 	$(PY) -m pip install $(INSTALL)
 	@touch $@
 
-$(COMPILED): $(INSTALLED) $(wildcard islr_helpers/*.py islr_helpers/kernels/*.py)
+$(COMPILED): $(INSTALLED) $(wildcard islr_helpers/*.py islr_helpers/solvers/kernels/*.py)
 	$(PY) -m tools.warm_up
 	@mkdir -p $(@D) && touch $@
 

@@ -3,13 +3,21 @@
 from importlib import import_module
 from typing import Any
 
-from .comparison import Comparison, compare
-from .conventions import convert_lambda
-from .cross_validation import CVCurve, cv_curve
-from .datasets import load
-from .design import design_matrix
-from .exercises import check
-from .explorer import explorer
+from .data.simulated import (
+    MixtureProblem,
+    RegressionProblem,
+    curve_problem,
+    linear_problem,
+    sim_a,
+    sim_b,
+)
+from .data.textbook import load
+from .evaluation.comparison import Comparison, compare
+from .evaluation.cross_validation import CVCurve, cv_curve
+from .evaluation.decomposition import bias_variance
+from .flexible.neighbours import knn_errors, knn_probability
+from .flexible.splines import SplinePath, smoothing_spline
+from .lambdas import convert_lambda
 from .methods import (
     backward_stepwise,
     best_subset,
@@ -20,17 +28,16 @@ from .methods import (
     pls,
     ridge,
 )
-from .neighbours import knn_errors, knn_probability
+from .notebook.exercises import check
+from .notebook.explorer import explorer
 from .path import LinearModel, Path
-from .problems import MixtureProblem, RegressionProblem, curve_problem, linear_problem, sim_a, sim_b
-from .simulation import bias_variance
-from .splines import SplinePath, smoothing_spline
+from .tables.encoding import design_matrix
 
 # These need scikit-learn or matplotlib, which are slow to import, so they load on first use.
 _LAZY = {
-    "PathRegressor": "estimator",
-    **dict.fromkeys(["COLOURS", "label_lines", "panels", "use_style"], "style"),
-    **dict.fromkeys(["plot_bias_variance", "plot_cv", "plot_path"], "plots"),
+    "PathRegressor": "estimators",
+    **dict.fromkeys(["COLOURS", "label_lines", "panels", "use_style"], "notebook.style"),
+    **dict.fromkeys(["plot_bias_variance", "plot_cv", "plot_path"], "notebook.plots"),
 }
 
 __all__ = [

@@ -7,12 +7,14 @@ from typing import Any
 
 import numpy as np
 
-from . import inputs, searches, shrinkage
-from .design import Data, prepare
-from .least_squares import LeastSquaresModel
-from .logistic import LogisticModel
 from .path import Path
-from .reduction import Fits, Reduced, summarise
+from .solvers import penalised
+from .solvers.factor import Fits, Reduced, summarise
+from .solvers.subsets import searches
+from .solvers.subsets.linear import LeastSquaresModel
+from .solvers.subsets.logistic import LogisticModel
+from .support import arguments
+from .tables.encoding import Data, prepare
 
 
 @dataclass(frozen=True)
@@ -28,7 +30,7 @@ class Solver:
     def read_grid(self, grid: Any, problem: Reduced) -> np.ndarray:
         if grid is None:
             return self.default_grid(problem)
-        grid = inputs.read_grid(grid, self.axis)
+        grid = arguments.read_grid(grid, self.axis)
         if self.axis != "lambda" and grid[0] > problem.rank:
             raise ValueError(
                 f"The path ends at {self.axis} = {problem.rank}, the rank of the predictors, but "
@@ -59,7 +61,7 @@ class Solver:
 
 
 def _fit(method: Callable, X: Any, y: Any, grid: Any, family: str = "gaussian") -> Path:
-    inputs.check_choice("family", family, ["gaussian", "binomial"])
+    arguments.check_choice("family", family, ["gaussian", "binomial"])
     return replace(SOLVERS[method], family=family).fit(prepare(X, y, family), grid)
 
 
@@ -213,10 +215,10 @@ SOLVERS: dict[Callable, Solver] = {
     forward_stepwise: Solver("Forward stepwise", "size", searches.forward),
     backward_stepwise: Solver("Backward stepwise", "size", searches.backward),
     hybrid_stepwise: Solver("Hybrid stepwise", "size", searches.hybrid),
-    ridge: Solver("Ridge", "lambda", shrinkage.ridge, shrinkage.ridge_grid),
-    lasso: Solver("Lasso", "lambda", shrinkage.lasso, shrinkage.lasso_grid),
-    pcr: Solver("PCR", "components", shrinkage.pcr),
-    pls: Solver("PLS", "components", shrinkage.pls),
+    ridge: Solver("Ridge", "lambda", penalised.ridge, penalised.ridge_grid),
+    lasso: Solver("Lasso", "lambda", penalised.lasso, penalised.lasso_grid),
+    pcr: Solver("PCR", "components", penalised.pcr),
+    pls: Solver("PLS", "components", penalised.pls),
 }
 
 

@@ -8,11 +8,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from . import inputs
-from .design import Data, Encoding
-from .display import Printable, number, spread
-from .logistic import deviance, probability
-from .reduction import Fits, Reduced
+from .solvers.factor import Fits, Reduced
+from .solvers.subsets.logistic import deviance, probability
+from .support import arguments
+from .support.display import Printable, listing, number, spread
+from .tables.encoding import Data, Encoding
 
 
 @dataclass(frozen=True)
@@ -148,7 +148,7 @@ class Path(Printable):
 
     def model(self, value: float) -> LinearModel:
         """Return the model at one value of the grid."""
-        wanted = inputs.read_grid([value], self._axis)[0]
+        wanted = arguments.read_grid([value], self._axis)[0]
         row = int(np.abs(self._grid - wanted).argmin())
         if abs(self._grid[row] - wanted) > 1e-9 * wanted:
             raise ValueError(
@@ -191,7 +191,9 @@ class Path(Printable):
     def select(self, criterion: str, sigma2: float | None = None) -> LinearModel:
         """Return the size that ``"cp"``, ``"aic"``, ``"bic"`` or ``"adj_r2"`` prefers."""
         table = self.criteria(sigma2)
-        inputs.check_choice("criterion", criterion, [*table.columns.difference(_TRAINING_SCORES)])
+        arguments.check_choice(
+            "criterion", criterion, [*table.columns.difference(_TRAINING_SCORES)]
+        )
         scores = table[criterion].to_numpy()
         return self._choose(int(np.nanargmin(-scores if criterion == "adj_r2" else scores)))
 
@@ -219,7 +221,7 @@ class Path(Printable):
         table = self.rss.iloc[rows].to_frame()
         used = [np.flatnonzero(self._coef[row]) for row in rows]
         table["predictors"] = [
-            inputs.listing((names[j] for j in columns), 7) if self._axis == "size" else len(columns)
+            listing((names[j] for j in columns), 7) if self._axis == "size" else len(columns)
             for columns in used
         ]
         table.index = pd.Index([number(value) for value in table.index], name=self._axis)

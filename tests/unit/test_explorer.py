@@ -10,7 +10,7 @@ import pytest
 from bs4 import BeautifulSoup
 from PIL import Image
 
-from islr_helpers.explorer import explorer
+from islr_helpers.notebook.explorer import explorer
 
 WORDS = {"label": "Slope", "hint": "Drag right.", "alt": "A line."}
 
@@ -114,5 +114,5 @@ def test_mistakes_are_named():
 
 
 def test_importing_it_does_not_load_matplotlib():
-    code = "import sys, islr_helpers.explorer; print('matplotlib' in sys.modules)"
+    code = "import sys, islr_helpers.notebook.explorer; print('matplotlib' in sys.modules)"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "False"

@@ -5,9 +5,9 @@ from math import comb
 
 import numpy as np
 
-from .least_squares import LeastSquaresModel
+from ...support.progress import progress
+from .linear import LeastSquaresModel
 from .logistic import LogisticModel
-from .progress import progress
 
 Model = LeastSquaresModel | LogisticModel
 

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.polynomial import Polynomial
 
-from . import inputs
+from ..support import arguments
 
 CURVES = {
     "curved": [4.5, -0.0476, 0.00406, -0.000034],
@@ -69,7 +69,7 @@ def _stream(seed: Any, purpose: str) -> np.random.Generator:
     """One seed must not give the noise the same random numbers as the predictors."""
     if isinstance(seed, np.random.Generator):
         return seed
-    inputs.check_count("seed", seed, 0)
+    arguments.check_count("seed", seed, 0)
     return np.random.default_rng([seed, *purpose.encode()])
 
 
@@ -85,7 +85,7 @@ def curve_problem(shape: str = "curved", *, n: int = 50, seed: int = 0) -> Regre
     >>> float(isl.curve_problem("wiggly").f(0))
     27.0
     """
-    inputs.check_choice("shape", shape, list(CURVES))
+    arguments.check_choice("shape", shape, list(CURVES))
 
     def draw(rng: np.random.Generator, n: int) -> np.ndarray:
         return np.sort(rng.uniform(0, 100, n))

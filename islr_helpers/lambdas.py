@@ -4,7 +4,8 @@ from typing import Any
 
 import numpy as np
 
-from . import inputs
+from .support import arguments
+from .tables import inputs
 
 
 def convert_lambda(
@@ -33,8 +34,8 @@ def convert_lambda(
     >>> isl.convert_lambda(8000, "lasso", target="sklearn", y=y)
     10.0
     """
-    inputs.check_choice("method", method, ["ridge", "lasso"])
-    inputs.read_grid(value, "lambda")
+    arguments.check_choice("method", method, ["ridge", "lasso"])
+    arguments.read_grid(value, "lambda")
     values = inputs.read_numbers(y, "y")
     n, sd = len(values), float(values.std())
     if not sd:
@@ -44,7 +45,7 @@ def convert_lambda(
         "lasso": {"textbook": 1, "lars": 2 * n**0.5}
         | dict.fromkeys(["sklearn", "elasticnet", "glmnet"], 2 * n),
     }[method]
-    inputs.check_choice("source", source, list(textbook_lambdas_per_unit))
-    inputs.check_choice("target", target, list(textbook_lambdas_per_unit))
+    arguments.check_choice("source", source, list(textbook_lambdas_per_unit))
+    arguments.check_choice("target", target, list(textbook_lambdas_per_unit))
     value = np.asarray(value) if isinstance(value, list | tuple | range) else value
     return value * textbook_lambdas_per_unit[source] / textbook_lambdas_per_unit[target]

@@ -5,9 +5,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from . import inputs
-from .design import Data, prepare
-from .display import Printable, spread
+from ..support import arguments
+from ..support.display import Printable, spread
+from ..tables.encoding import Data, prepare
 
 MAX_ROWS = 2000  # the fit decomposes an n x n matrix
 
@@ -42,7 +42,7 @@ class SplinePath(Printable):
         ease, wiggles = ease[keep], Q[:, p + 1 :] @ wiggles[:, keep]
 
         least, most = p + 1, p + 1 + len(ease)
-        df = inputs.read_grid(np.geomspace(least, most, 30) if grid is None else grid, "df")
+        df = arguments.read_grid(np.geomspace(least, most, 30) if grid is None else grid, "df")
         if df[0] < least or df[-1] > most:
             raise ValueError(f"On these points, df must lie between {least} and {most}.")
         self._wiggles, self._bends, self._linear = wiggles, bends, linear

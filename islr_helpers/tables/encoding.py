@@ -8,8 +8,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from ..support.display import listing
 from . import inputs
-from .inputs import Column, listing
+from .inputs import Column
 
 MAX_DUMMY_CELLS = 500_000_000
 

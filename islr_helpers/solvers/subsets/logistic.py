@@ -7,8 +7,8 @@ from typing import NamedTuple
 import numpy as np
 from scipy.linalg import lapack
 
-from .progress import progress
-from .reduction import Reduced, significant_svd
+from ...support.progress import progress
+from ..factor import Reduced, significant_svd
 
 
 def probability(log_odds: np.ndarray) -> np.ndarray:

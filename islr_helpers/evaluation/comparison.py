@@ -5,15 +5,15 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from . import inputs
+from ..methods import SOLVERS, backward_stepwise, best_subset, pcr
+from ..path import LinearModel
+from ..solvers.factor import Reduced, summarise
+from ..support import arguments
+from ..support.display import Printable
+from ..support.progress import repeat
+from ..tables.encoding import Data, prepare
 from .cross_validation import RULES, cross_validate, standard_error
-from .design import Data, prepare
-from .display import Printable
 from .folds import Fold, make_folds
-from .methods import SOLVERS, backward_stepwise, best_subset, pcr
-from .path import LinearModel
-from .progress import repeat
-from .reduction import Reduced, summarise
 
 INNER_FOLDS = 10
 MAX_SUBSET_PREDICTORS = 25  # the search runs over a hundred times
@@ -62,7 +62,7 @@ class Comparison(Printable):
 
     def plot(self, ax: Any = None) -> Any:
         """Draw each method's error with its standard error, and return the axes."""
-        from .plots import plot_comparison
+        from ..notebook.plots import plot_comparison
 
         return plot_comparison(self.table, ax=ax)
 
@@ -102,7 +102,7 @@ def compare(
     >>> result.table.index[-1]
     'Mean only'
     """
-    inputs.check_choice("rule", rule, RULES)
+    arguments.check_choice("rule", rule, RULES)
     data = prepare(X, y)
     n, folds = len(data.y), make_folds(cv, data, seed)
     outer_rows = min(fold.training_size(n) for fold in folds)

@@ -9,8 +9,8 @@ from collections.abc import Iterator
 import numpy as np
 from scipy.linalg import lapack
 
-from .progress import progress
-from .reduction import Fits, Reduced
+from ..support.progress import progress
+from .factor import Fits, Reduced
 
 GRID_LENGTH = 100
 

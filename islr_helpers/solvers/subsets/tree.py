@@ -4,10 +4,10 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from .kernels import WORK_PER_CALL
-from .kernels.branch_bound import search
-from .progress import progress
-from .reduction import Reduced
+from ...support.progress import progress
+from ..factor import Reduced
+from ..kernels import WORK_PER_CALL
+from ..kernels.branch_bound import search
 
 MAX_WORK = 3 * 10**11  # about five minutes
 CALLS_BEFORE_FORECAST = 5

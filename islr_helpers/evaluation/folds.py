@@ -5,8 +5,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from . import inputs
-from .design import Data
+from ..support import arguments
+from ..tables.encoding import Data
 
 
 class Fold(NamedTuple):
@@ -27,7 +27,7 @@ def make_folds(cv: Any, data: Data, seed: int) -> list[Fold]:
     if isinstance(cv, str) and cv == "loo":
         folds = [Fold(row) for row in np.arange(n)[:, None]]
     elif isinstance(cv, Integral):
-        inputs.check_count("cv", cv, 2)
+        arguments.check_count("cv", cv, 2)
         if n < int(cv):
             raise ValueError(
                 f"There are too few rows for the folds: {n} rows, {cv} folds. "
@@ -56,7 +56,7 @@ def _read_pair(pair: Any, kept: np.ndarray) -> Fold:
     """Positions count the user's rows, the empty ones included."""
     if not hasattr(pair, "__len__") or len(pair) != 2:
         raise ValueError(f"cv must list (train, test) pairs, but holds {pair!r:.60}.")
-    train, test = (inputs.read_rows(rows, len(kept)) for rows in pair)
+    train, test = (arguments.read_rows(rows, len(kept)) for rows in pair)
     renumbered = np.cumsum(kept) - 1
     train, test = renumbered[train[kept[train]]], renumbered[test[kept[test]]]
     uses = np.bincount(train, minlength=renumbered[-1] + 1)

@@ -7,9 +7,9 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 
-from .cross_validation import RULES, CVCurve
-from .inputs import listing
-from .path import Path
+from ..evaluation.cross_validation import RULES, CVCurve
+from ..path import Path
+from ..support.display import listing
 from .style import COLOURS, label_lines, panels
 
 _LINE_COLOURS = ["blue", "orange", "green", "purple", "sky", "black"]  # red marks a choice

@@ -7,11 +7,12 @@ import numpy as np
 from sklearn.base import BaseEstimator, RegressorMixin
 from sklearn.utils.validation import check_is_fitted, column_or_1d, validate_data
 
-from . import inputs
-from .cross_validation import RULES, cross_validate, cv_curve
-from .design import prepare
-from .folds import make_folds
+from .evaluation.cross_validation import RULES, cross_validate, cv_curve
+from .evaluation.folds import make_folds
 from .methods import find_solver, lasso
+from .support import arguments
+from .tables import inputs
+from .tables.encoding import prepare
 
 CRITERIA = ["cp", "aic", "bic", "adj_r2"]
 
@@ -61,7 +62,7 @@ class PathRegressor(RegressorMixin, BaseEstimator):
 
     def fit(self, X: Any, y: Any) -> "PathRegressor":
         """Fit the path to X and y, and choose a model by `rule`."""
-        inputs.check_choice("rule", self.rule, RULES + CRITERIA)
+        arguments.check_choice("rule", self.rule, RULES + CRITERIA)
         solver, named = find_solver(self.method), inputs.has_names(X)
         if y is None:
             raise ValueError("PathRegressor requires y to be passed, but the target y is None.")

@@ -7,15 +7,16 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from . import inputs
-from .design import Data, prepare
-from .display import Printable, number, spread
+from ..methods import Solver, find_solver
+from ..path import LinearModel, Path
+from ..solvers.factor import Fits, Reduced, Summary, leave_each_out, summarise
+from ..solvers.subsets.logistic import deviance
+from ..support import arguments
+from ..support.display import Printable, number, spread
+from ..support.progress import progress
+from ..tables import inputs
+from ..tables.encoding import Data, prepare
 from .folds import Fold, make_folds
-from .logistic import deviance
-from .methods import Solver, find_solver
-from .path import LinearModel, Path
-from .progress import progress
-from .reduction import Fits, Reduced, Summary, leave_each_out, summarise
 
 RULES = ["min", "one_se"]
 
@@ -43,7 +44,7 @@ class CVCurve(Printable):
     def select(self, rule: str = "min") -> LinearModel:
         """Return the model with the least error (``"min"``), or the simplest one within a
         standard error of that (``"one_se"``), fitted to all the rows."""
-        inputs.check_choice("rule", rule, RULES)
+        arguments.check_choice("rule", rule, RULES)
         if rule == "one_se" and len(self.fold_errors) < 2:
             raise ValueError('One split gives no standard error. Use "min", or more folds.')
         return self.path._choose(self._row(rule), self._user_grid)

@@ -8,13 +8,13 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from . import inputs
-from .design import prepare
-from .methods import find_solver
-from .problems import RegressionProblem
-from .progress import repeat
-from .reduction import Reduced, summarise
-from .splines import SplinePath, smoothing_spline
+from ..data.simulated import RegressionProblem
+from ..flexible.splines import SplinePath, smoothing_spline
+from ..methods import find_solver
+from ..solvers.factor import Reduced, summarise
+from ..support import arguments
+from ..support.progress import repeat
+from ..tables.encoding import prepare
 
 FITS_PER_JOB = 10
 
@@ -64,9 +64,9 @@ def bias_variance(
     >>> float(table["test_mse"].idxmin())
     6.0
     """
-    inputs.check_choice("test_points", test_points, ["fixed", "fresh"])
-    inputs.check_count("repeats", repeats, 2)
-    inputs.check_count("n_test", n_test, 1)
+    arguments.check_choice("test_points", test_points, ["fixed", "fresh"])
+    arguments.check_count("repeats", repeats, 2)
+    arguments.check_count("n_test", n_test, 1)
     if not isinstance(problem, RegressionProblem):
         raise ValueError(
             "problem must be a RegressionProblem, such as isl.sim_a(): f must be known."

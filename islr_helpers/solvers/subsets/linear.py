@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from .reduction import ARITHMETIC_NOISE, Reduced
+from ..factor import ARITHMETIC_NOISE, Reduced
 
 
 class LeastSquaresModel:
@@ -11,7 +11,7 @@ class LeastSquaresModel:
     MAX_PREDICTORS = 50
 
     def __init__(self, problem: Reduced) -> None:
-        from .kernels import active_set
+        from ..kernels import active_set
 
         self.problem, self.kernels = problem, active_set
         self.members: list[int] = []
@@ -75,7 +75,7 @@ class LeastSquaresModel:
         self, order: list[int], greedy: list[list[int]], losses: list[float]
     ) -> list[list[int]]:
         """Improve a good subset of each size 0, 1, ... to the best one."""
-        from .subset_tree import SubsetTree
+        from .tree import SubsetTree
 
         slacks = [self.slack(loss) for loss in losses]
         return SubsetTree(self.problem, order, greedy, losses, slacks, self.floor).search()

@@ -1,10 +1,16 @@
 """Results print as a title over a short table, in a terminal and in Jupyter."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from html import escape
+from typing import Any
 
 import numpy as np
 import pandas as pd
+
+
+def listing(items: Iterable[Any], most: int = 8) -> str:
+    words = [str(item) for item in items]
+    return ", ".join(words[:most]) + (f" and {len(words) - most} more" if words[most:] else "")
 
 
 def number(value: float) -> str:

@@ -6,9 +6,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from . import inputs
-from .design import Data, prepare, read_labels
-from .progress import progress
+from ..support import arguments
+from ..support.display import listing
+from ..support.progress import progress
+from ..tables.encoding import Data, prepare, read_labels
 
 BLOCK_CELLS = 50_000
 SAME = 1e-9  # distances or votes that differ by this share differ by rounding alone
@@ -66,7 +67,7 @@ def knn_probability(
     ks, (points, index) = _read_ks(grid, data), data.encoding.transform(X_new)
     classes = data.classes or []
     if label is not None and label not in classes:
-        raise ValueError(f"label must be one of {inputs.listing(classes)}, not {label!r}.")
+        raise ValueError(f"label must be one of {listing(classes)}, not {label!r}.")
     shares = np.full((len(points), len(ks)), np.nan)
     for rows, votes in _votes(data, points, ks):
         shares[rows] = votes[-1 if label is None else classes.index(label)] / ks
@@ -75,7 +76,7 @@ def knn_probability(
 
 def _read_ks(grid: Any, data: Data) -> np.ndarray:
     n = len(data.y)
-    ks = inputs.read_grid(range(1, min(n, 100) + 1) if grid is None else grid, "K")
+    ks = arguments.read_grid(range(1, min(n, 100) + 1) if grid is None else grid, "K")
     if ks[0] < 1 or ks[-1] > n:
         raise ValueError(f"K must lie between 1 and the number of training rows, {n}.")
     return ks

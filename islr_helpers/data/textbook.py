@@ -4,7 +4,7 @@ from importlib.resources import files
 
 import pandas as pd
 
-from . import inputs
+from ..support import arguments
 
 NAMES = ["Credit", "Hitters", "Auto", "College", "Boston"]
 
@@ -21,7 +21,7 @@ def load(name: str) -> pd.DataFrame:
     >>> isl.load("Hitters").dropna().shape
     (263, 20)
     """
-    inputs.check_choice("name", name, NAMES)
+    arguments.check_choice("name", name, NAMES)
     with (files("islr_helpers.data") / f"{name}.csv").open(encoding="utf-8") as file:
         table = pd.read_csv(
             file, skipinitialspace=True, index_col="name" if name == "Auto" else None

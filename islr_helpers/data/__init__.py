@@ -1,0 +1,1 @@
+"""The textbook's data sets, and simulated problems."""

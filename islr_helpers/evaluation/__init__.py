@@ -1,0 +1,1 @@
+"""How well a method predicts: folds, cross-validation, comparison, bias and variance."""

@@ -1,0 +1,1 @@
+"""The flexible methods of chapter 2: splines and nearest neighbours."""

@@ -1,0 +1,1 @@
+"""The algorithms. They see numbers only, and return one row of coefficients for each model."""

@@ -1,0 +1,1 @@
+"""The searches through subsets of the predictors."""

@@ -1,0 +1,1 @@
+"""What every layer may use: argument checks, printing and progress."""

@@ -60,7 +60,7 @@ $(INSTALLED): requirements.txt
 	@touch $@
 
 $(COMPILED): $(INSTALLED) $(wildcard islr_helpers/*.py islr_helpers/solvers/kernels/*.py)
-	$(PY) -m tools.warm_up
+	$(PY) -m tools.notebooks.warm_up
 	@mkdir -p $(@D) && touch $@
 
 $(AXE):

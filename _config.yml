@@ -28,7 +28,7 @@ repository:
 
 sphinx:
   local_extensions:
-    companion: book/_ext
+    tools.site: .
   recursive_update: true
   config:
     # In place of Jupyter Book's own list, whose sphinx_thebe throws a script error on every page.
@@ -43,7 +43,7 @@ sphinx:
       - sphinx.ext.autodoc
       - sphinx.ext.napoleon
       - sphinx-mathjax-offline
-      - companion
+      - tools.site
     project: ISLR Companion
     language: en
     nitpicky: true

@@ -11,10 +11,14 @@ COMMANDS = {
     "book": ("book", "build_book", "execute every notebook and build the site"),
     "page": ("preview", "preview", "execute and build one page"),
     "learner": ("book", "run_learner_labs", "execute the learner's version of each built lab"),
-    "lint": ("lint", "lint_pages", "check the notebooks' code and layout"),
-    "format": ("lint", "format_pages", "lay the notebooks out as jupytext does"),
+    "lint": ("notebooks.lint", "lint_pages", "check the notebooks' code and layout"),
+    "format": ("notebooks.lint", "format_pages", "lay the notebooks out as jupytext does"),
     "pdf": ("pdf", "print_book", "print the built site as one PDF"),
-    "lab": ("workbook", "open_lab", "open the labs in JupyterLab, which gets any other options"),
+    "lab": (
+        "notebooks.workbook",
+        "open_lab",
+        "open the labs in JupyterLab, which gets any other options",
+    ),
 }
 
 

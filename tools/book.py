@@ -4,9 +4,9 @@ import shutil
 from pathlib import Path
 
 from tools import pages
-from tools.downloads import write_labs_zip, write_notebooks
-from tools.execute import execute
+from tools.notebooks.execute import execute
 from tools.render import render
+from tools.site.downloads import write_labs_zip, write_notebooks
 
 
 def build_book() -> None:

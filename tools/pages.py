@@ -46,6 +46,11 @@ def is_lab(page: str) -> bool:
     return page.startswith("labs/")
 
 
+def anchor(prefix: str, number: str) -> str:
+    """The id of a numbered figure, table or equation, such as "fig-6-6"."""
+    return f"{prefix}-{number.replace('.', '-')}"
+
+
 def tags(cell: NotebookNode) -> list[str]:
     return cell.metadata.get("tags", [])
 

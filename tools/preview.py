@@ -4,11 +4,11 @@ import os
 from pathlib import Path
 
 from tools import checks, pages
-from tools.downloads import write_notebooks
-from tools.execute import execute, seconds
-from tools.handouts import handout
-from tools.lint import lint
+from tools.notebooks.execute import execute, seconds
+from tools.notebooks.handouts import handout
+from tools.notebooks.lint import lint
 from tools.render import render
+from tools.site.downloads import write_notebooks
 
 
 def preview(page: str) -> None:

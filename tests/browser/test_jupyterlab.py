@@ -12,7 +12,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tools import pages
-from tools.lint import tidied
+from tools.notebooks.lint import tidied
 
 PATIENCE = 120_000
 LESSON = "book/ch06/ridge"

@@ -10,7 +10,7 @@ from jupytext import TextFileContentsManager
 from nbformat.sign import MemorySignatureStore, NotebookNotary
 
 from tools import pages
-from tools.lint import tidied
+from tools.notebooks.lint import tidied
 
 PAGE = """\
 ---
@@ -39,7 +39,7 @@ kernelspec:
 def build(tmp_path):
     for name in ("_config.yml", "pyproject.toml", "README.md", "LICENSE"):
         shutil.copy(name, tmp_path)
-    for name in ("book/_ext", "book/_static", "islr_helpers", "tools"):
+    for name in ("book/_static", "islr_helpers", "tools"):
         shutil.copytree(name, tmp_path / name, ignore=shutil.ignore_patterns("__pycache__"))
     (tmp_path / "_toc.yml").write_text("format: jb-book\nroot: book/index\n")
 

@@ -6,8 +6,8 @@ import nbformat
 import pytest
 
 from tools import pages
-from tools.handouts import handout
-from tools.lint import lint
+from tools.notebooks.handouts import handout
+from tools.notebooks.lint import lint
 
 NOTEBOOKS = list(filter(pages.is_notebook, pages.all_pages()))
 MYST = re.compile(r"\{[a-z:-]+\}`|^(```|:::)+\{|^\([\w-]+\)=$|^\+\+\+", re.MULTILINE)

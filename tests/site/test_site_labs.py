@@ -3,7 +3,7 @@ import re
 import pytest
 
 from tools import checks, pages
-from tools.workbook import WORKBOOK, fill_workbook
+from tools.notebooks.workbook import WORKBOOK, fill_workbook
 
 LABS = list(filter(pages.is_lab, pages.all_pages()))
 HEADING = re.compile(r"^### Exercise (\d+\.\d+)", re.MULTILINE)
@@ -52,7 +52,7 @@ def test_no_warning_is_silenced(lab):
 
 
 def test_the_workbook_keeps_a_learners_work(tmp_path, monkeypatch):
-    monkeypatch.setattr("tools.workbook.WORKBOOK", tmp_path / WORKBOOK)
+    monkeypatch.setattr("tools.notebooks.workbook.WORKBOOK", tmp_path / WORKBOOK)
     fill_workbook()
     mine, deleted, *_ = sorted(tmp_path.glob("*/*.ipynb"))
     mine.write_text("my answers")

@@ -15,9 +15,5 @@ def badge(kind: str) -> str:
     return f'<span class="kind kind-{name}" title="{escape(KINDS[kind])}">{kind}</span>'
 
 
-def anchor(prefix: str, number: str) -> str:
-    return f"{prefix}-{number.replace('.', '-')}"
-
-
 def to_root(docname: str) -> str:
     return "../" * docname.count("/")

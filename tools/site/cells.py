@@ -11,7 +11,9 @@ from nbformat.v4 import new_markdown_cell
 from sphinx.application import Sphinx
 from sphinx.errors import SphinxError
 
-from .markup import KINDS, anchor, badge, to_root
+from tools.pages import anchor
+
+from .markup import KINDS, badge, to_root
 from .pictures import write_picture
 from .prose import add_target
 

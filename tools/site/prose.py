@@ -8,7 +8,7 @@ from sphinx.application import Sphinx
 from sphinx.domains.std import StandardDomain
 from sphinx.util import logging
 
-from .markup import anchor
+from tools.pages import anchor
 
 TAG = re.compile(r"\\tag\{(.+?)\}")
 BOXES = {"You will learn": "box-goals", "A common mistake": "box-mistake", "Summary": "box-summary"}

@@ -71,5 +71,5 @@ def _homes() -> dict[str, str]:
             for key, prefix in (("figure", "fig"), ("table", "table")):
                 if "number" in cell.metadata.get(key, {}):
                     found.append((prefix, str(cell.metadata[key]["number"])))
-            homes |= {f"#{prefix}-{number.replace('.', '-')}": page for prefix, number in found}
+            homes |= {f"#{pages.anchor(prefix, number)}": page for prefix, number in found}
     return homes

@@ -7,7 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from tools import pages
-from tools.handouts import handout
+from tools.notebooks.handouts import handout
 
 WORKBOOK = Path("workbook")
 

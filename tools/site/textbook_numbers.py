@@ -4,8 +4,9 @@ from collections import defaultdict
 from html import escape
 from typing import Any
 
+from tools.pages import anchor
+
 from .catalogue import Generated
-from .markup import anchor
 
 SOURCES = {"says": "stated", "drawn": "read off the figure", "R": "computed in R"}
 HEAD = "<thead><tr><th>Quantity</th><th>The textbook</th><th>We get</th></tr></thead>"

@@ -8,7 +8,7 @@ from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZipFile
 
 from tools import pages
-from tools.handouts import handout
+from tools.notebooks.handouts import handout
 
 HOW_TO = """\
 The labs of the ISLR Companion

@@ -6,8 +6,10 @@ from zipfile import ZIP_DEFLATED, ZipFile
 
 from sphinx.application import Sphinx
 
+from tools.pages import anchor
+
 from .catalogue import Generated
-from .markup import KINDS, anchor, badge, to_root
+from .markup import KINDS, badge, to_root
 
 
 class Kinds(Generated):

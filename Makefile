@@ -5,8 +5,6 @@ INSTALL ?= -r requirements.txt
 
 PY := .venv/bin/python
 INSTALLED := .venv/installed
-# This stamp lives beside numba's cache, so that they are deleted together.
-COMPILED := islr_helpers/solvers/kernels/__pycache__/compiled
 AXE := _build/node_modules/axe-core/axe.min.js
 
 # Without cached bytecode, every kernel starts several times slower.
@@ -15,11 +13,11 @@ unexport PYTHONDONTWRITEBYTECODE
 .PHONY: book page test test-browser lint format pdf lab bench clean
 .NOTPARALLEL:
 
-book: $(COMPILED)
-	$(PY) -m tools book
+book: $(INSTALLED)
+	$(PY) -m tools book $(if $(REUSE),--reuse)
 
-page: $(COMPILED)
-	@$(PY) -m tools page $(or $(PAGE),$(error Name a page: make page PAGE=book/ch06/ridge))
+page: $(INSTALLED)
+	@$(PY) -m tools page $(or $(PAGE),$(error Name a page: make page PAGE=book/ch06/ridge)) $(if $(REUSE),--reuse)
 
 # Building the book is what runs nbmake on every page.
 test: book
@@ -43,7 +41,7 @@ format: $(INSTALLED)
 pdf: book
 	$(PY) -m tools pdf
 
-lab: $(COMPILED)
+lab: $(INSTALLED)
 	$(PY) -m tools lab
 
 bench: $(INSTALLED)
@@ -58,10 +56,6 @@ $(INSTALLED): requirements.txt
 	test -x $(PY) || $(PYTHON) -m venv .venv
 	$(PY) -m pip install $(INSTALL)
 	@touch $@
-
-$(COMPILED): $(INSTALLED) $(wildcard islr_helpers/*.py islr_helpers/solvers/kernels/*.py)
-	$(PY) -m tools.notebooks.warm_up
-	@mkdir -p $(@D) && touch $@
 
 $(AXE):
 	npm install --prefix _build --no-save --ignore-scripts --no-audit axe-core@4.14.1

@@ -1,12 +1,12 @@
-# Build with `make book`, which runs the notebooks first and gives Jupyter Book the results.
+# Build with `jupyter-book build .` or `make book`. docs/building.md says what happens.
 title: ISLR Companion
 author: The ISLR Companion contributors
 logo: book/_static/logo.svg
 only_build_toc_files: true
-exclude_patterns: [".*"]
+exclude_patterns: [".*", "**.ipynb"] # A page's twin, saved by JupyterLab, is not a source.
 
 execute:
-  execute_notebooks: "off"
+  execute_notebooks: "off" # The extension, tools.site, runs them side by side with nbmake.
 
 parse:
   myst_enable_extensions: [colon_fence, deflist, dollarmath]
@@ -56,6 +56,7 @@ sphinx:
     napoleon_use_param: false
     napoleon_use_rtype: false
     nitpick_ignore_regex: [["py:(class|obj|exc)", ".*"]]
+    nb_custom_formats: {.md: tools.site.execution.read_page}
     nb_merge_streams: true
     nb_code_prompt_show: Show the code
     nb_code_prompt_hide: Hide the code

@@ -6,7 +6,7 @@ from importlib import import_module
 
 from tools.pages import BuildError
 
-# Modules load on demand: `lab` should not wait for Sphinx, nor `book` need Playwright.
+# Modules load on demand: `lab` does not need Sphinx, nor `book` Playwright.
 COMMANDS = {
     "book": ("book", "build_book", "execute every notebook and build the site"),
     "page": ("preview", "preview", "execute and build one page"),
@@ -14,11 +14,7 @@ COMMANDS = {
     "lint": ("notebooks.lint", "lint_pages", "check the notebooks' code and layout"),
     "format": ("notebooks.lint", "format_pages", "lay the notebooks out as jupytext does"),
     "pdf": ("pdf", "print_book", "print the built site as one PDF"),
-    "lab": (
-        "notebooks.workbook",
-        "open_lab",
-        "open the labs in JupyterLab, which gets any other options",
-    ),
+    "lab": ("notebooks.workbook", "open_lab", "open the labs; other options go to JupyterLab"),
 }
 
 
@@ -28,13 +24,17 @@ def main() -> None:
     for name, (_, _, purpose) in COMMANDS.items():
         commands.add_parser(name, help=purpose)
     commands.choices["page"].add_argument("page", help="such as book/ch06/ridge")
+    for name in ("book", "page"):
+        commands.choices[name].add_argument(
+            "--reuse", action="store_true", help="keep the outputs of the last run"
+        )
     arguments, options = parser.parse_known_args()
     if options and arguments.command != "lab":
         parser.error(f"unrecognised arguments: {' '.join(options)}")
-    module, function, _ = COMMANDS[arguments.command]
-    given = [arguments.page] if arguments.command == "page" else options
+    named = vars(arguments)
+    module, function, _ = COMMANDS[named.pop("command")]
     try:
-        getattr(import_module(f"tools.{module}"), function)(*given)
+        getattr(import_module(f"tools.{module}"), function)(*options, **named)
     except BuildError as error:
         sys.exit(str(error))
 

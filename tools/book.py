@@ -1,28 +1,44 @@
-"""Build the whole book from nothing, so that no result can be stale."""
+"""Run Jupyter Book as `jupyter-book build .` does. The extension, `tools.site`, does the rest."""
 
-import shutil
+from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
+from typing import Any
+
+from joblib import cpu_count
+from jupyter_book.sphinx import build_sphinx
 
 from tools import pages
 from tools.notebooks.execute import execute
-from tools.render import render
-from tools.site.downloads import write_labs_zip, write_notebooks
 
 
-def build_book() -> None:
-    names = pages.all_pages()
-    for folder in (pages.HTML, pages.EXECUTED, pages.LEARNER):
-        shutil.rmtree(folder, ignore_errors=True)
-    notebooks = filter(pages.is_notebook, names)
-    execute([pages.save(pages.read(page), pages.EXECUTED, page) for page in notebooks])
-    render(names, Path("_toc.yml").read_text(encoding="utf-8"), pages.BUILD)
-    write_notebooks(names, pages.HTML)
-    write_labs_zip(list(filter(pages.is_lab, names)), pages.HTML)
+def build(html: Path, **settings: Any) -> None:
+    failed = build_sphinx(
+        Path.cwd(),
+        html,
+        noconfig=True,
+        path_config=Path("_config.yml").resolve(),
+        confoverrides={"latex_individualpages": False} | settings,
+        quiet=True,
+    )
+    if failed:
+        raise pages.BuildError("Jupyter Book reported a fault: see above.")
+
+
+def build_book(reuse: bool) -> None:
+    build(pages.HTML, reuse_outputs=reuse)
     print(f"The book is at {pages.HTML / 'index.html'}")
 
 
 def run_learner_labs() -> None:
     """Execute the labs just as the built site offers them, with nothing filled in."""
-    labs = filter(pages.is_lab, pages.all_pages())
-    offered = pages.HTML / "notebooks"
-    execute([pages.save(pages.load(offered, lab), pages.LEARNER, lab) for lab in labs])
+    labs = list(filter(pages.is_lab, pages.all_pages()))
+    pages.empty(pages.LEARNER)
+    with ProcessPoolExecutor(min(cpu_count(), len(labs))) as pool:
+        list(pool.map(_run_learner_lab, labs))
+
+
+def _run_learner_lab(lab: str) -> None:
+    try:
+        pages.save(execute(pages.load(pages.HTML / "notebooks", lab)), pages.LEARNER, lab)
+    except pages.BuildError as fault:
+        raise pages.BuildError(f"{lab}, with nothing filled in: {fault}") from None

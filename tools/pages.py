@@ -62,6 +62,11 @@ def read(page: str) -> NotebookNode:
     return notebook
 
 
+def runnable(page: str) -> NotebookNode:
+    """The notebook that the build executes and the linter reads."""
+    return read(page)
+
+
 def load(folder: Path, page: str) -> NotebookNode:
     return nbformat.read(folder / f"{page}.ipynb", as_version=4)
 
@@ -69,7 +74,9 @@ def load(folder: Path, page: str) -> NotebookNode:
 def save(notebook: NotebookNode, folder: Path, page: str) -> Path:
     path = folder / f"{page}.ipynb"
     path.parent.mkdir(parents=True, exist_ok=True)
-    nbformat.write(notebook, path)
+    # In one step, since a build reads each executed notebook as soon as it is there.
+    nbformat.write(notebook, partial := path.with_suffix(".partial"))
+    partial.replace(path)
     return path
 
 

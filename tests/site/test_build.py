@@ -37,7 +37,7 @@ kernelspec:
 
 @pytest.fixture
 def build(tmp_path):
-    for name in ("_config.yml", "pyproject.toml", "README.md", "LICENSE"):
+    for name in ("_config.yml", "conftest.py", "pyproject.toml", "README.md", "LICENSE"):
         shutil.copy(name, tmp_path)
     for name in ("book/_static", "islr_helpers", "tools"):
         shutil.copytree(name, tmp_path / name, ignore=shutil.ignore_patterns("__pycache__"))

@@ -1,77 +1,50 @@
-"""Run staged notebooks with nbmake. Any error, or anything on stderr, is a failure."""
+"""Run a notebook with nbmake. Any error, or anything on stderr, is a failure."""
 
 import os
+import re
 import shutil
-import subprocess
-import sys
 import tempfile
 from datetime import datetime
 from pathlib import Path
+from unittest.mock import patch
 
-import nbformat
 from nbformat import NotebookNode
+from nbmake.nb_run import NotebookRun
 
-from tools.pages import BuildError
+from tools import pages
 
-KERNEL_CONFIG = """\
-# One run gives both downloads of every figure.
-c.InlineBackend.figure_formats = {"png", "svg"}
-c.InlineBackend.print_figure_kwargs = {"bbox_inches": "tight", "dpi": 200, "facecolor": "white"}
-c.HistoryManager.enabled = False
-c.InteractiveShell.colors = "nocolor"
-# Under pytest, the kernel would not pass on the warnings of worker processes and C libraries.
-import os
-os.environ.pop("PYTEST_CURRENT_TEST", None)
-"""
-ENVIRONMENT = {
-    # The notebooks run side by side, so more threads would only compete.
-    "OMP_NUM_THREADS": "1",
-    "OPENBLAS_NUM_THREADS": "1",
-    "MKL_NUM_THREADS": "1",
-    # A progress bar appears only on a slow machine, and is no part of a page.
-    "TQDM_DISABLE": "1",
-    "MPLBACKEND": "module://matplotlib_inline.backend_inline",
-    "PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1",
-    "PYTEST_ADDOPTS": "",
-}
+KERNEL_CONFIG = Path(__file__).with_name("ipython_kernel_config.py")
+# Whichever page is first on a new machine prints these. They are no part of that page.
+FIRST_USE_NOTICE = re.compile(
+    r"(islr_helpers: compiling|Matplotlib is building the font cache)\b.*\n?"
+)
 
 
-def execute(paths: list[Path]) -> None:
-    """Execute each notebook once, and store its outputs in place."""
-    if not paths:
-        return
-    # nbmake skips anything under _build. A scratch folder also takes the files that cells write.
-    with tempfile.TemporaryDirectory() as scratch:
-        copies = {path: Path(scratch, *path.parts[1:]) for path in paths}
-        for path, copy in copies.items():
-            copy.parent.mkdir(parents=True, exist_ok=True)
-            shutil.copy(path, copy)
-        passed = _nbmake(list(copies.values()), Path(scratch))
-        for path, copy in copies.items():
-            shutil.copy(copy, path)
-    if not passed:
-        raise BuildError("A cell failed: see above.")
-    warnings = [
-        f"{path}: a cell wrote to stderr.\n\n{cell.source}\n\n{output.text}"
-        for path in paths
-        for cell in nbformat.read(path, as_version=4).cells
-        for output in cell.get("outputs", [])
-        if output.get("name") == "stderr"
-    ]
-    if warnings:
-        raise BuildError("\n".join(warnings))
+def execute(notebook: NotebookNode, timeout: int = 300, kernel: str | None = None) -> NotebookNode:
+    """A copy of the notebook with its outputs, from a new kernel in an empty folder."""
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
+        profile = pages.empty(Path(scratch, "ipython/profile_default"))
+        shutil.copy(KERNEL_CONFIG, profile)
+        path = pages.save(notebook, Path(scratch, "work"), "notebook")
+        with patch.dict(os.environ, IPYTHONDIR=str(profile.parent)):
+            result = NotebookRun(path, timeout, kernel=kernel).execute()
+    if result.error:
+        raise pages.BuildError(f"A cell failed.\n{result.error.trace}")
+    complaints = []
+    for cell in result.nb.cells:
+        for output in [out for out in cell.get("outputs", []) if out.get("name") == "stderr"]:
+            cell.outputs.remove(output)
+            if text := FIRST_USE_NOTICE.sub("", output.text).strip():
+                complaints.append(f"A cell wrote to stderr.\n\n{cell.source}\n\n{text}")
+    if complaints:
+        raise pages.BuildError("\n".join(complaints))
+    return result.nb
 
 
-def _nbmake(paths: list[Path], scratch: Path) -> bool:
-    (scratch / "pytest.ini").touch()
-    (scratch / "profile_default").mkdir()
-    (scratch / "profile_default/ipython_kernel_config.py").write_text(KERNEL_CONFIG)
-    command = [sys.executable, "-m", "pytest", "-q", "-p", "nbmake.pytest_plugin"]
-    command += ["--nbmake", "--overwrite", "--show-capture=no"]
-    if len(paths) > 2:
-        command += ["-p", "xdist.plugin", "-n", "2", "--maxschedchunk=1", "--durations=5"]
-    environment = os.environ | ENVIRONMENT | {"IPYTHONDIR": str(scratch)}
-    return subprocess.run([*command, *paths], cwd=scratch, env=environment).returncode == 0
+def expected_cost(markdown: Path) -> int:
+    """A guess at a page's run time, counted in figures: drawing takes most of it."""
+    text = markdown.read_text(encoding="utf-8")
+    return text.count("plt.show()") + 8 * text.count("isl.explorer(")
 
 
 def seconds(cell: NotebookNode) -> float:

@@ -27,7 +27,7 @@ def tidied(page: str) -> str:
 def lint_pages() -> None:
     names = list(filter(pages.is_notebook, pages.all_pages()))
     folder = pages.empty(pages.BUILD / "lint")
-    if not lint([pages.save(pages.read(page), folder, page) for page in names]):
+    if not lint([pages.save(pages.runnable(page), folder, page) for page in names]):
         raise pages.BuildError("ruff found faults in the notebooks: see above.")
     if untidy := [page for page in names if tidied(page) != pages.source(page)]:
         raise pages.BuildError(f"Run `make format`, which would tidy {', '.join(untidy)}.")

@@ -1,21 +1,34 @@
-"""Dress the plain Markdown of docs/authoring.md as a book."""
+"""The Sphinx extension: it executes the pages, dresses them as a book and adds the downloads."""
 
 from typing import Any
 
 from sphinx.application import Sphinx
 
+from . import execution, settings
 from .buttons import adjust_buttons
 from .cells import dress_notebook
+from .downloads import write_downloads
 from .gallery import Gallery, Kinds, zip_figures
-from .links import redirect_links
 from .prose import dress_prose
 from .textbook_numbers import TextbookNumbers
 from .wheel import Wheel
 
 
 def setup(app: Sphinx) -> dict[str, Any]:
+    app.add_config_value("reuse_outputs", False, "env")
+    app.add_config_value("whole_book", True, "env")  # False under `make page`.
+    app.connect("config-inited", settings.work_in_top_folder, priority=0)
+    app.connect("config-inited", settings.be_strict)
+    app.connect("config-inited", settings.start_afresh, priority=0)
+    app.connect("config-inited", settings.set_addresses)
+    app.connect("builder-inited", execution.start, priority=0)
+    app.connect("env-before-read-docs", execution.order_reading)
+    app.connect("source-read", execution.supply_outputs, priority=0)
+    app.connect("env-updated", execution.finish, priority=0)
+    app.connect("build-finished", execution.abandon)
+    app.connect("build-finished", write_downloads)
+
     app.connect("source-read", dress_notebook)
-    app.connect("source-read", redirect_links)
     app.connect("doctree-read", dress_prose)
     app.connect("html-page-context", adjust_buttons, priority=900)  # After the theme's.
     app.connect("build-finished", zip_figures)

@@ -1,9 +1,11 @@
-"""The buttons at the top of a page: notebook downloads, and an edit link to the Markdown."""
+"""The links under the title of a notebook page."""
 
 from typing import Any
 
 from docutils import nodes
 from sphinx.application import Sphinx
+
+from tools import pages
 
 from .markup import to_root
 
@@ -11,12 +13,8 @@ from .markup import to_root
 def adjust_buttons(
     app: Sphinx, page: str, template: str, context: dict[str, Any], doctree: nodes.document | None
 ) -> None:
-    if context.get("page_source_suffix") != ".ipynb":
+    if page not in app.env.found_docs or not pages.is_notebook(page):
         return
-    for group in context["header_buttons"]:
-        for button in group.get("buttons", []):
-            if "/edit/" in button.get("url", ""):
-                button["url"] = button["url"].removesuffix(".ipynb") + ".md"
     stem = f"{to_root(page)}notebooks/{page}"
     files = {"Download this page as a notebook": f"{stem}.ipynb"}
     if page.startswith("labs/"):

@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator
 
-import nbformat
 from docutils import nodes
 from nbformat import NotebookNode
 from sphinx.util.docutils import SphinxDirective
+
+from .execution import executed, notebook_pages
 
 
 class Generated(SphinxDirective):
@@ -19,6 +20,5 @@ class Generated(SphinxDirective):
 
     def cells(self) -> Iterator[tuple[str, NotebookNode]]:
         """Every cell of the book, with its page."""
-        for page in sorted(self.env.found_docs):
-            if (path := str(self.env.doc2path(page))).endswith(".ipynb"):
-                yield from ((page, cell) for cell in nbformat.read(path, as_version=4).cells)
+        for page in notebook_pages(self.env.app):
+            yield from ((page, cell) for cell in executed(self.env.app, page).cells)

@@ -1,6 +1,5 @@
 """Rewrite an executed notebook before MyST reads it: figures, tables and folded solutions."""
 
-import re
 from collections.abc import Iterator
 from itertools import count, groupby
 from pathlib import Path
@@ -11,7 +10,7 @@ from nbformat.v4 import new_markdown_cell
 from sphinx.application import Sphinx
 from sphinx.errors import SphinxError
 
-from tools.pages import anchor
+from tools.pages import anchor, is_notebook
 
 from .markup import KINDS, badge, to_root
 from .pictures import write_picture
@@ -23,9 +22,7 @@ class PageError(SphinxError):
 
 
 def dress_notebook(app: Sphinx, docname: str, source: list[str]) -> None:
-    if not str(app.env.doc2path(docname)).endswith(".ipynb"):
-        if re.match(r"---\n(?:.+\n)*?kernelspec:", source[0]):
-            raise PageError(f"{docname} has not been executed. Build with `make book`.")
+    if not is_notebook(docname):
         return
     notebook = nbformat.reads(source[0], as_version=4)
     shown = [cell for cell in notebook.cells if not {"check", "remove-cell"} & _tags(cell)]

@@ -7,8 +7,12 @@ import tempfile
 from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZipFile
 
+from sphinx.application import Sphinx
+
 from tools import pages
 from tools.notebooks.handouts import handout
+
+from .execution import notebook_pages
 
 HOW_TO = """\
 The labs of the ISLR Companion
@@ -33,8 +37,17 @@ cell below it to check. Worked solutions are on the lab's page of the book.
 """
 
 
+def write_downloads(app: Sphinx, error: Exception | None) -> None:
+    if error:
+        return
+    names, html = notebook_pages(app), Path(app.outdir)
+    write_notebooks(names, html)
+    if app.config.whole_book:
+        write_labs_zip(list(filter(pages.is_lab, names)), html)
+
+
 def write_notebooks(names: list[str], html: Path) -> None:
-    for page in filter(pages.is_notebook, names):
+    for page in names:
         pages.save(handout(page), html / "notebooks", page)
         if pages.is_lab(page):
             pages.save(handout(page, solved=True), html / "notebooks", f"{page}-solved")

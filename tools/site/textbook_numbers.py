@@ -34,7 +34,7 @@ class TextbookNumbers(Generated):
 def _group(figure: str, page: str) -> tuple[str, int, str]:
     """The chapter, the place in it and a link, for a row's `figure`."""
     if figure == "Lab":
-        return "Lab", 0, f"[](/{page}.ipynb)"
+        return "Lab", 0, f"[](/{page}.md)"
     number = figure.removeprefix("Table ")
     chapter, place = number.split(".")
     word, prefix = ("Figure", "fig") if number == figure else ("Table", "table")

@@ -1,6 +1,7 @@
 """What `_config.yml` cannot say: a build is strict, starts afresh, and may have an address."""
 
 import os
+import sys
 from pathlib import Path
 
 from sphinx.application import ENV_PICKLE_FILENAME, Sphinx
@@ -24,6 +25,8 @@ def start_afresh(app: Sphinx, config: Config) -> None:
 
 def work_in_top_folder(app: Sphinx, config: Config) -> None:
     """The tools' paths are relative to it, and `jupyter-book build` may be called from anywhere."""
+    if not Path(app.srcdir, "_config.yml").exists():
+        sys.exit("Build the top folder: `jupyter-book build .`. For one page, use `make page`.")
     before = Path.cwd()
     os.chdir(app.srcdir)
     app.connect("build-finished", lambda *_: os.chdir(before), priority=1000)

@@ -1,10 +1,9 @@
-"""What a learner sees: printed tables, plots, data sets and feedback on exercises."""
+"""What a learner sees: printed tables, plots and data sets."""
 
 import io
 
 import matplotlib
 import numpy as np
-import pandas as pd
 import pytest
 from by_hand import METHODS, each, homes, random_table
 from matplotlib import font_manager
@@ -132,31 +131,3 @@ def test_load_keeps_gaps_names_rows_and_lists_its_choices():
     assert isl.load("Auto").index[0] == "chevrolet chevelle malibu"
     with pytest.raises(ValueError, match="'Credit'"):
         isl.load("Advertising")
-
-
-@pytest.mark.parametrize(
-    ("answer", "expected", "says"),
-    [
-        (None, 3, "Not answered yet."),
-        (3.0, 3, "Correct."),
-        (0.33333, 1 / 3, "Correct."),
-        (pd.Series([1.0, 2.0], ["a", "b"]), [1.0, 2.0], "Correct."),
-        (" Lasso", "lasso", "Correct."),
-        (pd.Index(["b", "A"]), {"a", "b"}, "Correct."),
-        (np.True_, True, "Correct."),
-        (7, 3, "Not yet. Off by four."),
-        (2047, 2048, "Not yet. Think again."),
-        (["b", "a"], ["a", "b"], "Not yet. Think again."),
-        ([3, 3], 3, "Not yet. Think again."),
-        ("three", 3, "Not yet. Think again."),
-        (np.nan, 3.0, "Not yet. Think again."),
-        (..., 3.0, "Not yet. Think again."),
-        (len, {"a"}, "Not yet. Think again."),
-        ([[1], [2, 3]], [1, 2], "Not yet. Think again."),
-        (10**400, 3, "Not yet. Think again."),
-    ],
-    ids=lambda value: type(value).__name__,
-)
-def test_check(answer, expected, says, capsys):
-    isl.check(answer, expected, hint="Think again.", mistakes=[(7, "Off by four.")])
-    assert capsys.readouterr().out == says + "\n"

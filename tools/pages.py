@@ -12,6 +12,8 @@ import nbformat
 import yaml
 from nbformat import NotebookNode
 
+from tools.notebooks.attempts import record_checks
+
 BUILD = Path("_build")
 HTML = BUILD / "html"
 EXECUTED = BUILD / "executed"
@@ -64,7 +66,7 @@ def read(page: str) -> NotebookNode:
 
 def runnable(page: str) -> NotebookNode:
     """The notebook that the build executes and the linter reads."""
-    return read(page)
+    return record_checks(read(page))
 
 
 def load(folder: Path, page: str) -> NotebookNode:

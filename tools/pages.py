@@ -13,6 +13,7 @@ import yaml
 from nbformat import NotebookNode
 
 from tools.notebooks.attempts import record_checks
+from tools.ties.notebook import with_tie_cells, without_ties
 
 BUILD = Path("_build")
 HTML = BUILD / "html"
@@ -57,16 +58,21 @@ def tags(cell: NotebookNode) -> list[str]:
     return cell.metadata.get("tags", [])
 
 
-def read(page: str) -> NotebookNode:
+def as_written(page: str) -> NotebookNode:
     """The page as a notebook with no outputs, and no pairing with its Markdown."""
     notebook = jupytext.reads(source(page), fmt="md:myst")
     notebook.metadata = nbformat.from_dict({"kernelspec": KERNEL})
     return notebook
 
 
+def read(page: str) -> NotebookNode:
+    """The notebook that readers get, which has no ties in its prose."""
+    return without_ties(as_written(page))
+
+
 def runnable(page: str) -> NotebookNode:
     """The notebook that the build executes and the linter reads."""
-    return record_checks(read(page))
+    return record_checks(with_tie_cells(as_written(page)))
 
 
 def load(folder: Path, page: str) -> NotebookNode:

@@ -5,6 +5,8 @@ from pathlib import Path
 
 from tools import checks, pages
 from tools.book import build
+from tools.checks.numbers import number_faults
+from tools.checks.rows import failed_rows
 from tools.notebooks.execute import execute, seconds
 from tools.notebooks.handouts import handout
 from tools.notebooks.lint import lint
@@ -45,7 +47,7 @@ def _inspect(page: str, folder: Path, cpu: float, reuse: bool) -> list[str]:
     for cell in sorted(notebook.cells, key=seconds, reverse=True)[:3]:
         print(f"  {seconds(cell):5.1f} s  {cell.source.partition(chr(10))[0][:70]}")
     print(f"Notebook: {folder / 'executed' / page}.ipynb")
-    faults += checks.unsupported_numbers(notebook) + checks.failed_rows(notebook)
+    faults += number_faults(pages.as_written(page), notebook) + failed_rows(notebook)
     if pages.is_lab(page):
         faults += checks.failed_checks(notebook, "Correct")
     if pages.is_lab(page) and not reuse:

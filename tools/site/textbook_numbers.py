@@ -4,9 +4,11 @@ from collections import defaultdict
 from html import escape
 from typing import Any
 
+from tools.checks.rows import textbook_rows
 from tools.pages import anchor
 
 from .catalogue import Generated
+from .execution import executed, notebook_pages
 
 SOURCES = {"says": "stated", "drawn": "read off the figure", "R": "computed in R"}
 HEAD = "<thead><tr><th>Quantity</th><th>The textbook</th><th>We get</th></tr></thead>"
@@ -19,11 +21,9 @@ class TextbookNumbers(Generated):
 
     def markdown(self) -> str:
         groups = defaultdict(list)
-        for page, cell in self.cells():
-            if "textbook-numbers" in cell.metadata.get("tags", []):
-                for output in cell.outputs:
-                    for row in output.get("data", {}).get("application/json", []):
-                        groups[_group(row["figure"], page)].append(row)
+        for page in notebook_pages(self.env.app):
+            for row in textbook_rows(executed(self.env.app, page)):
+                groups[_group(row["figure"], page)].append(row)
         return "\n\n".join(
             _table(link, rows)
             for (chapter, _, link), rows in sorted(groups.items())

@@ -1,8 +1,12 @@
+import re
+
 import pytest
 
 from tools import pages
+from tools.checks.mutation import QUANTITIES, mutation_table
 from tools.checks.numbers import number_faults
 from tools.checks.rows import failed_rows, row_fault, textbook_rows
+from tools.notebooks.handouts import handout
 
 NOTEBOOKS = list(filter(pages.is_notebook, pages.all_pages()))
 # Where the textbook states or draws a number.
@@ -13,6 +17,21 @@ COMPARED = """2.1 2.4 2.9 2.10 2.11 2.12 2.13 2.15 2.16 2.17 6.1 6.2 6.3 6.5 6.6
 @pytest.mark.parametrize("page", NOTEBOOKS)
 def test_every_number_in_the_prose_is_tied_to_its_value(page):
     assert number_faults(pages.as_written(page), pages.load(pages.EXECUTED, page)) == []
+
+
+def test_a_wrong_last_digit_is_caught_95_times_in_100():
+    table = mutation_table(NOTEBOOKS)
+    for kinds in ["computed"], QUANTITIES:
+        total = table.loc[kinds].sum()
+        assert total["caught"] >= 0.95 * total["changes"] > 0, f"\n{table}"
+
+
+def test_no_tie_reaches_a_reader():
+    shown = {page: pages.source(page) for page in pages.all_pages() if page not in NOTEBOOKS}
+    for page in NOTEBOOKS:
+        shown[page] = str([handout(page, solved=True), pages.load(pages.EXECUTED, page)])
+    # A figure's SVG has comments of its own, which start with a space.
+    assert [page for page, text in shown.items() if re.search(r"<!--\S", text)] == []
 
 
 @pytest.mark.parametrize("page", NOTEBOOKS)

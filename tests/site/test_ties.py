@@ -7,8 +7,9 @@ from io import StringIO
 import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
 
+from tools.checks.mutation import trials
 from tools.checks.numbers import number_faults
-from tools.ties.notebook import with_tie_cells, without_ties
+from tools.ties.notebook import passages, with_tie_cells, without_ties
 
 
 def page(*cells):
@@ -129,3 +130,16 @@ def test_readers_get_no_ties():
     cell = new_code_cell(metadata={"figure": {"alt": "5<!--n--> dots"}})
     text, figure = without_ties(page("> 3<!--a +\n> b--> of\n\n$$\n4\n$$\n<!--c-->\n", cell)).cells
     assert (text.source, figure.metadata.figure.alt) == ("> 3 of\n\n$$\n4\n$$\n", "5 dots")
+
+
+def test_the_mutation_test_counts_its_misses():
+    (passage,) = passages(page("Figure 3: 2.5 and 7<!--x, 7-->, 9<!--n = 9-->, 30 and $2x$."))
+    values = dict(zip(map(passage.key, passage.functions), [[2.55, 7], [9]], strict=True))
+    assert list(trials(passage, values)) == [
+        ("label", [False, False]),
+        ("computed", [True, False]),  # 2.55 may be printed as 2.6.
+        ("literal", [True, True]),
+        ("supposed", [True]),
+        ("untied", [False]),
+        ("algebra", [False, True]),
+    ]

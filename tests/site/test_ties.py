@@ -143,3 +143,8 @@ def test_the_mutation_test_counts_its_misses():
         ("untied", [False]),
         ("algebra", [False, True]),
     ]
+
+
+def test_removing_a_tie_starts_no_list():
+    (cell,) = without_ties(page("> - falls to\n>   1<!--x-->. Then\n> 2<!--y--> more")).cells
+    assert cell.source == "> - falls to 1. Then\n> 2 more"

@@ -106,6 +106,9 @@ def split(markdown: str) -> tuple[str, list[Tie]]:
     text, ties, done = "", [], 0
     for comment in COMMENT.finditer(markdown):
         text += markdown[done : comment.start()]
+        if markdown.startswith((".", ")"), comment.end()):
+            # Left first on its line, "36." could start a list.
+            text = re.sub(r"(?<=[^\s>])\n[ >]*(?=\d+\Z)", " ", text)
         in_quote = text.rpartition("\n")[2].lstrip().startswith(">")
         code = re.sub(r"\s*\n[ >]*" if in_quote else r"\s*\n\s*", " ", comment[1])
         ties.append(Tie(len(text), code.strip()))

@@ -37,7 +37,7 @@ def tasks_of(notebook):
     for cell in notebook.cells:
         if cell.cell_type == "markdown" and (heading := HEADING.search(cell.source)):
             task = found[heading[1]] = Task(cell.source[heading.end() :])
-        elif TASK_TAGS & set(pages.tags(cell)):
+        elif found and TASK_TAGS & set(pages.tags(cell)):
             task.cells.append(cell)
     return found
 

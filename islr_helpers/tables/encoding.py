@@ -94,11 +94,13 @@ class Encoding:
                     table[:, i] = recode(column, self.levels[j], unseen)
                 elif i in labelled:
                     table[:, i] = faults.as_numbers(labelled[i])
-            empty = np.zeros(len(table), bool)
-            if not (wanted and np.isfinite(table).all()):
-                empty = reading.empty_rows(frame)
-                faults.check_complete(part[~empty], table[~empty])
-                table = np.nan_to_num(table)
+        empty = np.zeros(len(table), bool)
+        if not (wanted and np.isfinite(table).all()):
+            empty = reading.empty_rows(frame)
+            if not np.isfinite(table[~empty]).all():
+                gaps = faults.about_gaps(part.columns.tolist(), table[~empty])
+                raise ValueError(f"{gaps} Fill them in, or leave those rows out.")
+            table = np.nan_to_num(table)
         if len(wanted) < len(self.columns):
             table, read = np.zeros((len(table), len(self.columns)), order="F"), table
             table[:, wanted] = read
@@ -141,8 +143,7 @@ def recode(column: Column, levels: list, unseen: str = "refuse") -> np.ndarray:
             raise ValueError(
                 f"Column {column.name!r} has a level that the fit never saw: "
                 f"{listing(map(repr, new))}. It knows {listing(map(repr, levels))}. Correct the "
-                "label, or declare every level before splitting the rows: "
-                f'`{column.code} = {column.code}.astype("category")`.'
+                'label, or declare every level with .astype("category") before splitting the rows.'
             )
     values = np.full(len(present), np.nan)
     values[present] = np.array(found)[codes]

@@ -9,10 +9,15 @@ import numpy as np
 import pandas as pd
 
 from ..support.display import listing
-from .numerals import about_text_numbers
+from .numerals import SEVERAL_VALUES, about_text_numbers, match_number
 from .reading import Column, has_names
 
 MAX_MAGNITUDE = 1e100  # beyond this, or its reciprocal, sums of squares leave a float's range
+KEEP = "X, y = X[keep], y[keep]"
+_SHIFTED = (
+    "If the file's rows end in a separator, its last column is not real. If its header lacks one, "
+    "every name sits over the wrong column: read it with pd.read_csv(..., index_col=False)."
+)
 
 
 @contextmanager
@@ -88,8 +93,9 @@ def as_numbers(column: Column) -> np.ndarray:
 
 
 def check_not_classes(response: Column, true_false: bool) -> None:
-    labels = [False, True] if true_false else response.levels
-    if labels and not any(character.isdigit() for label in labels for character in str(label)):
+    labels = [False, True] if true_false else response.levels or []
+    numeric = [match_number(s) or SEVERAL_VALUES.search(s) for s in map(str, labels[:99])]
+    if 2 * numeric.count(None) > len(numeric):
         two = "y" if true_false else f"(y == {labels[-1]!r})"
         raise ValueError(
             f"The response {response.name!r} holds labels ({listing(map(repr, labels))}), not "
@@ -106,58 +112,47 @@ def check_two_classes(response: Column, classes: list) -> None:
         )
 
 
-def check_complete(frame: pd.DataFrame, table: np.ndarray, response: Column | None = None) -> None:
-    """Refuse gaps. `table` holds the numbers of `frame`."""
-    names, n = frame.columns.tolist(), len(table)
-    if response:
-        names, table = [*names, response.name], np.column_stack([table, response.values])
-    bad, missing = ~np.isfinite(table), np.isnan(table).sum(axis=0)
-    counts, left = bad.sum(axis=0), n - bad.any(axis=1).sum()
-    if left == n:
-        return
-    worst = np.argsort(-counts, kind="stable")[: np.count_nonzero(counts)]
-    gaps = (
-        f"{names[j]!r} ({count} {kind})"
-        for j in worst
-        for kind, count in (("missing", missing[j]), ("infinite", counts[j] - missing[j]))
-        if count
-    )
-    text = f"Some columns have missing (NaN) or infinite values: {listing(gaps, 10)}."
-    if missing[-1] == n > 1 or missing[frame.shape[1] - 1] == n > 1:
-        text += (
-            " If the file's rows end in a separator that its header lacks, every name sits over "
-            "the wrong column: read it with pd.read_csv(..., index_col=False)."
-        )
-    # Blank text and infinities are not gaps to pandas.
-    in_X = counts[: frame.shape[1]]
-    hidden = in_X.sum() > frame.isna().sum(axis=None).sum()
-    marked = r"X = X.mask(X.isin([np.inf, -np.inf]) | X.map(lambda v: not str(v).strip())); " * int(
-        hidden
-    )
-    if response and counts[-1]:
+def check_response_complete(response: Column) -> None:
+    n, left = len(response.values), np.isfinite(response.values).sum()
+    if left < n:
         usable = "np.isfinite(pd.to_numeric(y, errors='coerce').astype(float))"
-        usable = 'y.notna() & y.astype(str).str.strip().ne("")' if response.levels else usable
-        raise ValueError(
-            f"{text} Drop the rows with no response, which leaves {n - counts[-1]} of {n}: "
-            f"`keep = {usable}; X, y = X[keep], y[keep]`."
-            if counts[-1] < n
-            else text
+        usable = "y.notna() & y.astype(str).str.strip().ne('')" if response.levels else usable
+        fix = f"Dropping those rows leaves {left} of {n}: `keep = {usable}; {KEEP}`."
+        gaps = about_gaps([response.name], response.values[:, None])
+        raise ValueError(f"{gaps} {fix if left else _SHIFTED}")
+
+
+def about_gaps(names: list, table: np.ndarray) -> str:
+    missing, infinite = np.isnan(table).sum(axis=0), np.isinf(table).sum(axis=0)
+    gaps = (
+        f"{names[j]!r} ({counts[j]} {kind})"
+        for j in np.argsort(-missing - infinite, kind="stable")
+        for kind, counts in (("missing", missing), ("infinite", infinite))
+        if counts[j]
+    )
+    return f"Some columns have missing (NaN) or infinite values: {listing(gaps, 10)}."
+
+
+def advice_on_gaps(frame: pd.DataFrame, table: np.ndarray) -> str:
+    """Offer each remedy that would leave something to fit. `table` holds `frame`'s numbers."""
+    gaps, n = ~np.isfinite(table), len(table)
+    if (gaps & frame.notna().to_numpy()).any():
+        blank = "X.isin([np.inf, -np.inf]) | X.map(lambda cell: not str(cell).strip())"
+        return f"First mark infinite and blank cells as gaps: `X = X.mask({blank})`."
+    counts, left = gaps.sum(axis=0), n - gaps.any(axis=1).sum()
+    gappy, sparse = frame.columns[counts > 0].tolist(), frame.columns[counts > n / 2].tolist()
+    checked = f"X[{gappy}]" if len(gappy) < 10 else "X.dropna(axis=1, how='all')"
+    advice = _SHIFTED + " " if counts[-1] == n else ""
+    advice += f"Dropping those rows leaves {left} of {n}"
+    advice += f": `keep = {checked}.notna().all(axis=1); {KEEP}`." if left > 1 else "."
+    if 0 < len(sparse) < len(counts):
+        advice += f" You can drop the columns that are mostly gaps: `X = X.drop(columns={sparse})`."
+    if counts.max() < n:
+        advice += (
+            " You can fill the gaps: `X = X.apply(lambda c: c.astype(float).fillna(c.median()) "
+            "if c.dtype.kind in 'biuf' else c.astype(object).fillna('none'))`."
         )
-    if left > 1:
-        rest = "X, y = X[keep], y[keep]" if response else "X = X[keep]"
-        text += f" Dropping those rows leaves {left} of {n}: "
-        text += f"`{marked}keep = X.notna().all(axis=1); {rest}`."
-    else:
-        text += f" Dropping those rows would leave {left} of {n}."
-    sparse = [names[j] for j in worst if counts[j] > n / 2]
-    if response and 0 < len(sparse) < frame.shape[1]:
-        text += f" You can drop the columns that are mostly gaps: `X = X.drop(columns={sparse})`."
-    if missing.max() < n:
-        text += (
-            f" You can fill the gaps: `{marked}X = X.apply(lambda c: c.astype(float)"
-            '.fillna(c.median()) if c.dtype.kind in "biuf" else c.astype(object).fillna("none"))`.'
-        )
-    raise ValueError(text)
+    return advice
 
 
 def check_enough_rows(n: int) -> None:

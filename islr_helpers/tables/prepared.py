@@ -34,16 +34,17 @@ class Data:
     def loses_level(self, left_out_rows: np.ndarray) -> bool:
         """Whether the other rows lack a level of the encoding."""
         return any(
-            (np.bincount(codes, minlength=len(counts)) == counts)[shares > 0].any()
-            for codes, (counts, shares) in zip(
-                self.codes[left_out_rows].T, self._counts, strict=True
-            )
+            (np.bincount(codes, minlength=len(counts)) == counts).any()
+            for codes, counts in zip(self.codes[left_out_rows].T, self._counts, strict=True)
         )
 
     @cached_property
-    def _counts(self) -> list[tuple[np.ndarray, np.ndarray]]:
-        pairs = zip(self.codes.T, self.encoding.shares.values(), strict=True)
-        return [(np.bincount(codes, minlength=len(shares)), shares) for codes, shares in pairs]
+    def _counts(self) -> list[np.ndarray]:
+        """The rows of each level, or -1 for a level that the encoding lacks already."""
+        return [
+            np.where(shares > 0, np.bincount(codes, minlength=len(shares)), -1)
+            for codes, shares in zip(self.codes.T, self.encoding.shares.values(), strict=True)
+        ]
 
     def split(self, train_rows: np.ndarray, test_rows: np.ndarray) -> tuple["Data", "Data"]:
         """Encode the training rows as `prepare` would alone, and the test rows to match."""
@@ -76,7 +77,7 @@ class Data:
         return cells
 
     def _input_precision(self) -> np.ndarray:
-        precision = np.full(len(self.encoding.columns), np.finfo(float).eps)
+        precision = np.full(len(self.encoding.columns), reading.EPSILON)
         precision[self.encoding.source] = self.precision[:-1]
         return precision
 
@@ -90,11 +91,8 @@ def prepare(X: Any, y: Any, family: str = "gaussian", allow_copy_of_y: bool = Fa
         faults.check_same_rows(X, y, frame, target)
         series, outcome = _read_y(target)
         table, labelled = reading.read_table(frame, kinds)
-        if by_name:
-            for j in suspicions.check_header(frame, names, outcome.name, table):
-                table = np.require(table, requirements="O")
-                labelled[j] = Column(names[j], "", table[:, j], [])
-            faults.check_unique(names)
+        blank = suspicions.check_header(frame, names, outcome.name, table) if by_name else []
+        faults.check_unique(names)
 
         kept = ~np.isnan(outcome.values)
         if not kept.all():
@@ -102,16 +100,19 @@ def prepare(X: Any, y: Any, family: str = "gaussian", allow_copy_of_y: bool = Fa
             table, outcome = table[kept], outcome._replace(values=outcome.values[kept])
         suspicions.check_totals(frame, kept, table, labelled, outcome)
         values, classes = _read_response(series, outcome, family)
-        for j, column in labelled.items():
-            if column.is_text:
-                suspicions.check_text(column, len(table))
-            elif not column.levels:
-                table[:, j] = 0 if not column.code else np.nan
-        if not (np.isfinite(table).all() and np.isfinite(outcome.values).all()):
-            faults.check_complete(frame[kept], table, outcome)
+        for column in labelled.values():
+            suspicions.check_text(column, len(table))
+        faults.check_response_complete(outcome)
+        if blank:
+            table = table.copy()
+            table[:, blank] = 0
+        if not np.isfinite(table).all():
+            gaps = faults.about_gaps(frame.columns.tolist(), table)
+            raise ValueError(f"{gaps} {faults.advice_on_gaps(frame[kept], table)}")
         faults.check_enough_rows(len(table))
 
-        levels = {j: labelled[j].levels or [] for j in sorted(labelled)}
+        levels = {j: labelled[j].levels or [] for j in labelled}
+        levels = {j: levels.get(j, []) for j in sorted({*labelled, *blank})}
         codes = table[:, list(levels)].astype(np.int32)
         encoding = Encoding(names, by_name, levels, {}).fitted_to(codes)
         matrix = encoding.expand(table)
@@ -143,7 +144,7 @@ def _read_response(
     used, codes = np.unique(values, return_inverse=True)
     used = used[np.isfinite(used)].tolist()
     classes: list = [levels[int(i)] if levels else int(i) if i % 1 == 0 else i for i in used]
-    if column.is_text and not all(map(str.isdigit, classes)):
+    if not all(str(label).isdigit() for label in classes):
         suspicions.check_text(column, len(values))
     if family == "binomial":
         faults.check_two_classes(column, classes)
@@ -160,20 +161,20 @@ def read_test_set(
 ) -> tuple[np.ndarray, np.ndarray]:
     """Return a test set without its wholly empty rows; y as positions in `classes`, if given."""
     frame, target = reading.as_frame(X), reading.as_frame(y, "y")
+    matrix = encoding.transform(X, needed, unseen)[0]
     with faults.advice_for_pandas(X, y):
         faults.check_same_rows(X, y, frame, target)
         column = _read_y(target)[1]
         values = recode(column, classes) if classes else faults.as_numbers(column)
-        kept = ~reading.empty_rows(frame)
-        if not (np.isfinite(values[kept]).all() and np.isnan(values[~kept]).all()):
-            kept |= ~np.isnan(values)
-            gaps = np.where(frame[kept].isna().all(axis=1), np.nan, 0)[:, None]
-            outcome = column._replace(values=values[kept])
-            faults.check_complete(frame[kept].iloc[:, :1], gaps, outcome)
-    if not kept.any():
-        raise ValueError("The test set has no rows.")
-    matrix = encoding.transform(X, needed, unseen)[0]
-    return matrix[kept], values[kept].astype(int if classes else float)
+        kept = ~(np.isnan(matrix[:, 0]) & np.isnan(values))
+        if not kept.any():
+            raise ValueError("The test set has no rows.")
+        matrix, values = matrix[kept], values[kept]
+        faults.check_response_complete(column._replace(values=values))
+        suspicions.check_totals(frame, kept, matrix, {}, column._replace(values=values))
+    if np.isnan(matrix[:, 0]).any():
+        raise ValueError(f"{faults.about_gaps(encoding.names, matrix)} Leave those rows out.")
+    return matrix, values.astype(int if classes else float)
 
 
 def read_labels(X: Any, y: Any, points: np.ndarray, classes: list) -> tuple[np.ndarray, np.ndarray]:
@@ -190,8 +191,8 @@ def read_numbers(values: Any, name: str) -> np.ndarray:
     if frame.shape[1] != 1 or not len(frame):
         raise ValueError(f"{name} must be one column of numbers, but has shape {frame.shape}.")
     numbers = faults.as_numbers(reading.read_column(frame.iloc[:, 0], name, name))
-    if gaps := np.count_nonzero(~np.isfinite(numbers)):
-        raise ValueError(f"{name} has {gaps} missing (NaN) or infinite values. Leave them out.")
+    if not np.isfinite(numbers).all():
+        raise ValueError(f"{faults.about_gaps([name], numbers[:, None])} Leave them out.")
     return numbers
 
 

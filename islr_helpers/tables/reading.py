@@ -7,7 +7,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
+from pandas.api.types import infer_dtype, is_list_like
 
+EPSILON = float(np.finfo(float).eps)
 _NUMERIC = ("integer", "floating", "mixed-integer-float", "decimal", "boolean", "empty")
 
 
@@ -30,11 +32,17 @@ def tidy(label: Any) -> Any:
 
 def has_names(table: Any) -> bool:
     """Whether the columns are named, by the table itself or by each of its rows."""
-    row = table[0] if isinstance(table, list | tuple) and table else table
-    if isinstance(row, np.ndarray | np.void):
-        return bool(row.dtype.names)
-    named = hasattr(table, "columns") or hasattr(table, "name") or hasattr(table, "_fields")
-    return named or hasattr(row, "keys") or hasattr(row, "_fields") or is_dataclass(row)
+    return hasattr(table, "columns") or hasattr(table, "name") or bool(_records(table))
+
+
+def _records(table: Any) -> Any:
+    """Return the rows, if each names its fields: dicts, Series, named tuples and the like."""
+    for rows in [table], table if isinstance(table, list | tuple) and table else [None]:
+        row = rows[0]
+        fields = isinstance(row, np.ndarray | np.void) and row.dtype.names
+        if fields or hasattr(row, "keys") or hasattr(row, "_fields") or is_dataclass(row):
+            return rows
+    return None
 
 
 def as_frame(table: Any, role: str = "X") -> pd.DataFrame:
@@ -49,14 +57,13 @@ def as_frame(table: Any, role: str = "X") -> pd.DataFrame:
         raise ValueError(f"{role} is a sparse matrix. Fill it out: `{role} = {role}.toarray()`.")
     if isinstance(table, Iterator):
         raise ValueError(f"{role} can be read only once. Keep it: `{role} = list({role})`.")
-    if isinstance(table, Mapping) and any(map(np.ndim, table.values())):
+    if isinstance(table, Mapping) and any(map(is_list_like, table.values())):
         return pd.DataFrame(dict(table))
-    if has_names(table) and not hasattr(table, "name"):
-        if isinstance(table, np.ndarray | np.void):
-            return pd.DataFrame(np.atleast_1d(table))
-        rows = table if type(table) in (list, tuple) else [table]
+    if isinstance(table, np.ndarray) and table.dtype.names:
+        return pd.DataFrame(table)
+    if rows := _records(table):
         return pd.DataFrame([_as_dict(row) for row in rows])
-    if not isinstance(table, np.ndarray) and pd.api.types.is_list_like(table):
+    if not isinstance(table, np.ndarray) and is_list_like(table):
         table = pd.DataFrame(table)
     elif np.ndim(table) in (1, 2):
         table = pd.DataFrame(table, copy=False)
@@ -79,7 +86,8 @@ def _from_polars(table: Any) -> pd.DataFrame:
     columns = {}
     for column in table.lazy().collect() if hasattr(table, "lazy") else [table]:
         # Small integers with a gap would come as float32, and pass for rounded.
-        values = (column.cast(int) if column.dtype.is_signed_integer() else column).to_numpy()
+        widen = column.dtype.is_integer() and column.null_count()
+        values = (column.cast(float) if widen else column).to_numpy()
         if str(column.dtype).startswith(("Enum", "Categorical")):
             order = column.dtype.categories.to_list() if "Enum" in str(column.dtype) else None
             values = pd.Categorical(values, order)
@@ -116,12 +124,10 @@ def read_column(series: pd.Series, name: Hashable, code: str) -> Column:
             f"Column {name!r} holds dates or times, such as {example!r}. Turn them into a number, "
             f"as in `{code} = {code}.dt.{'total_seconds()' if dtype.kind == 'm' else 'year'}`."
         )
-    elif dtype.kind in "biuf" or (holds := pd.api.types.infer_dtype(series)) in _NUMERIC:
+    elif dtype.kind in "biuf" or (holds := infer_dtype(series)) in _NUMERIC:
         return Column(name, code, series.to_numpy(dtype=float, na_value=np.nan))
     else:
-        if holds == "complex" or (
-            holds != "string" and any(map(pd.api.types.is_list_like, series))
-        ):
+        if holds == "complex" or (holds != "string" and any(map(is_list_like, series))):
             raise ValueError(
                 f"Column {name!r} holds values such as {series.iloc[0]!r:.40}. "
                 "Each cell must be one real number or one label."
@@ -156,6 +162,8 @@ def empty_rows(frame: pd.DataFrame) -> np.ndarray:
 
 def precision(kinds: list) -> np.ndarray:
     """The relative rounding of a number stored in each of these dtypes."""
-    size = {k: min(getattr(k, "itemsize", 8), 8) if k.kind == "f" else 8 for k in set(kinds)}
-    epsilon = {kind: float(np.finfo(f"f{bytes_}").eps) for kind, bytes_ in size.items()}
-    return np.array([epsilon[kind] for kind in kinds])
+    narrow = [k for k in set(kinds) if k.kind == "f" and getattr(k, "itemsize", 8) < 8]
+    if not narrow:
+        return np.full(len(kinds), EPSILON)
+    epsilon = {kind: float(np.finfo(f"f{kind.itemsize}").eps) for kind in narrow}
+    return np.array([epsilon.get(kind, EPSILON) for kind in kinds])

@@ -1,4 +1,4 @@
-"""Every guess about what a user meant. Each must let honest data pass, and offer a way round."""
+"""Every guess about what a user meant. Each must let honest data pass."""
 
 import re
 import unicodedata
@@ -9,8 +9,8 @@ import numpy as np
 import pandas as pd
 
 from ..support.display import listing
-from .faults import about_leak, leave_out
-from .numerals import about_text_numbers, match_number
+from .faults import KEEP, MAX_MAGNITUDE, about_leak, leave_out
+from .numerals import SEVERAL_VALUES, about_text_numbers, match_number
 from .reading import Column
 
 MAX_TEXT_LEVELS = 1000
@@ -28,8 +28,9 @@ _DATE = re.compile(
 )
 _MISSING_MARKS = {"?", "??", ".", "-", "--", "–", "—", "n/a", "#n/a", "nan", "null", "<na>"}
 _ID_NAME = re.compile(
-    r"(.*[\W_])?id|.*(?-i:[a-z]I[Dd])|index|level_0|row\W?(names)?|no\.?|#"
-    r"|(id|row|serial|record|case|account|customer|patient|invoice)[\W_]*(id|no\.?|nr|num|number|#)",
+    r"(.*[\W_]|p|u|user)?id|id[\W_].*|(?-i:.*[a-z]I[Dd]|index|level_0)"
+    r"|(id|row|serial|record|case|account|customer|patient|invoice)[\W_]*(id|no\.?|nr|num|number|#)"
+    r"|(?P<doubtful>index|row\W?(names)?|no\.?|#)",
     re.I,
 )
 _REREAD = 'pd.read_csv(..., sep=None, engine="python")'
@@ -40,11 +41,7 @@ def check_header(
 ) -> list[int]:
     """Catch what a misread file leaves in the names. Return the columns with no name or values."""
     first = str(names[0] if names else response)
-    if (
-        len(names) <= 1
-        and re.search(r"[;\t|]|,.*,", first)
-        and "O" in [d.kind for d in frame.dtypes] + ["O"] * (not names)
-    ):
+    if len(names) <= 1 and re.search(r"[;\t|]|,.*,", first) and frame.select_dtypes("number").empty:
         raise ValueError(
             f"The whole file seems to have been read as one column, {first!r:.80}. "
             f"Let pandas find the separator: {_REREAD}."
@@ -68,16 +65,15 @@ def check_header(
         )
     blank = []
     for j, name in enumerate(names):
-        # Wide tables end most names in a digit, and only three of the guesses below allow that.
-        if not isinstance(name, str) or (
-            name[-1:].isdigit() and not name.endswith((".1", "l_0")) and name[0] != "U"
-        ):
+        # Wide tables end most names in a digit, which rules out nearly every guess at little cost.
+        numbered = not isinstance(name, str) or (name[-1:].isdigit() and name[-2:] != ".1")
+        if numbered and not str(name).startswith(("Unnamed: ", "level_0")):
             continue
-        given, values = frame.columns[j], table[:, j]
-        if not name or name.startswith("Unnamed: "):
-            if np.isnan(values).all():  # every line of the file ended in a separator
-                blank.append(j)
-                continue
+        if name and not name.startswith("Unnamed: "):
+            _check_name(frame, j, name, known, response)
+        elif np.isnan(table[:, j]).all():  # every line of the file ended in a separator
+            blank.append(j)
+        else:
             cause = (
                 "It is probably leftover row numbers: read the file with "
                 "pd.read_csv(..., index_col=0)"
@@ -86,61 +82,70 @@ def check_header(
             )
             raise ValueError(
                 f"Column {name!r} had no name in the file (it starts {listing(frame.iloc[:3, j])}"
-                f"). {cause}. Or leave it out: {leave_out(given)}."
+                f"). {cause}. Or leave it out: {leave_out(frame.columns[j])}."
             )
-        # pandas reads a repeated header "a" as "a", "a.1"; a numbered series has an "a.2" too.
-        stem = name.removesuffix(".1")
-        if stem != name and (stem in known or stem == response) and f"{stem}.2" not in known:
-            cause = f"The name {stem!r} seems to be repeated in the file, and pandas made {name!r}"
-        elif _ID_NAME.fullmatch(name) and _numbers_the_rows(frame.iloc[:, j]):
-            start = listing(frame.iloc[:3, j])
-            cause = f"Column {name!r} looks like an ID or row numbers ({start}, ...)"
-        else:
-            continue
-        raise ValueError(
-            f"{cause}. Leave it out: {leave_out(given)}. If it is a real predictor, rename it: "
-            f"`X = X.rename(columns={{{given!r}: {name + ' value'!r}}})`."
-        )
     return blank
 
 
-def _numbers_the_rows(series: pd.Series) -> bool:
-    values = series.dropna()
-    return values.dtype.kind in "iuf" and values.is_unique and (values % 1 == 0).all()
+def _check_name(frame: pd.DataFrame, j: int, name: str, known: set, response: Hashable) -> None:
+    # pandas reads a repeated header "a" as "a", "a.1"; a numbered series has an "a.2" too.
+    stem = name.removesuffix(".1")
+    if stem != name and (stem in known or stem == response) and f"{stem}.2" not in known:
+        cause = f"The name {stem!r} seems to be repeated in the file, so pandas made {name!r}"
+    elif found := _ID_NAME.fullmatch(name):
+        values = frame.iloc[:, j].dropna()
+        whole = values.dtype.kind in "iuf" and len(values) > 2 and (values % 1 == 0).all()
+        if not (whole and values.is_unique):
+            return
+        if found["doubtful"] and np.ptp(values.to_numpy(float)) > 1.5 * len(values):
+            return
+        cause = f"Column {name!r} looks like an ID or row numbers ({listing(values.head(3))}, ...)"
+    else:
+        return
+    raise ValueError(
+        f"{cause}. Leave it out: {leave_out(frame.columns[j])}. If it is a real predictor, rename "
+        f"it: `X = X.rename(columns={{{frame.columns[j]!r}: {f'the {name} value'!r}}})`."
+    )
 
 
 def check_totals(
     frame: pd.DataFrame, kept: np.ndarray, table: np.ndarray, labelled: dict, response: Column
 ) -> None:
     """Refuse a row that is the sum of the others, in more columns than chance would allow."""
-    if len(table) < 5:
+    block, y = table[:, : len(labelled) + 8], response.values  # a few columns are enough
+    if len(y) < 5 or not block.size:
         return
-    sample = [j for j in range(min(table.shape[1], len(labelled) + 8)) if j not in labelled][:8]
-    columns = np.vstack([table.T[sample], response.values])
-    columns[~(np.abs(columns) < 1e300)] = 0
-    rows = [len(table) - 1, 0, int(np.abs(columns[0 if response.levels else -1]).argmax())]
-    cells = columns[:, rows]
-    misfit = np.abs(2 * cells - columns.sum(axis=1)[:, None])
-    close = misfit < 1e-3 * np.abs(cells)  # a spreadsheet adds first, and rounds afterwards
-    for k in np.flatnonzero(close.any(axis=0)):
+    with np.errstate(all="ignore"):
+        halves = np.append(np.ones(len(y)) @ block, y.sum()) / 2
+    if not np.abs(halves).max() < MAX_MAGNITUDE:
+        block, y = (np.where(np.abs(part) < MAX_MAGNITUDE, part, 0) for part in (block, y))
+        halves = np.append(block.sum(axis=0), y.sum()) / 2
+    # It may stand anywhere once the rows are shuffled, and not every column need be summed.
+    rows = [0, -1, np.abs(y - halves[-1]).argmin(), np.abs(block[:, 0] - halves[0]).argmin()]
+    cells = np.column_stack([block[rows], y[rows]])
+    cells[:, [j for j in labelled if j < block.shape[1]]] = 0
+    misfit = np.abs(cells - halves)
+    close = misfit < 5e-4 * np.abs(cells)  # a spreadsheet adds first, and rounds afterwards
+    for k in np.flatnonzero(close.any(axis=1)):
         at = np.flatnonzero(kept)[rows[k]]
         labels = [frame.index[at], *frame.iloc[at, list(labelled)]]
         votes = int(any(re.search(r"(?i)\b(total|sum)s?\b", str(label)) for label in labels))
-        for j in np.flatnonzero(close[:, k]):
-            total, others = cells[j, k], np.delete(columns[j], rows[k])
-            exact = misfit[j, k] < 1e-9 * abs(total) and float(f"{total:.2g}") != total
-            votes += abs(total) > 3 * np.abs(others).max() or (exact and total not in others)
-        if votes >= max(2, len(columns) / 3):
+        for j in np.flatnonzero(close[k]):
+            # A sum counts if it towers over its terms, or agrees in more digits than luck gives.
+            total, terms = cells[k, j], np.delete(block[:, j] if j < block.shape[1] else y, rows[k])
+            exact = misfit[k, j] < 1e-9 * abs(total) and float(f"{total:.2g}") != total
+            exact = exact and total not in terms and total / 2 not in terms
+            votes += exact or abs(total) > 3 * np.abs(terms).max()
+        if votes >= max(2, np.count_nonzero(cells[k]) / 3):
             raise ValueError(
                 f"Row {frame.index.tolist()[at]!r} holds the sums of the other rows, so it looks "
-                f"like a totals row. Leave it out: `keep = np.arange(len(X)) != {at}; "
-                "X, y = X[keep], y[keep]`."
+                f"like a totals row. Leave it out: `keep = np.arange(len(X)) != {at}; {KEEP}`."
             )
 
 
 def check_text(column: Column, n_rows: int) -> None:
     """Refuse text that would become dummies but was probably not meant as groups."""
-    if cause := _doubt_about(column, n_rows):
+    if column.is_text and (cause := _doubt_about(column, n_rows)):
         insist = f'`{column.code} = {column.code}.astype("category")`'
         raise ValueError(f"{cause} If the values really are groups, say so: {insist}.")
 
@@ -164,7 +169,7 @@ def _doubt_about(column: Column, n_rows: int) -> str:
     if 2 * numbers >= len(sample) > 0 and (many or not bands):
         return about_text_numbers(column)
     if too_many:
-        if re.match(r"[-\d.]+\s\s+[-\d.]", labels[0]):
+        if SEVERAL_VALUES.search(labels[0]) and not labels[0][0].isalpha():
             return about_text_numbers(column)
         return (
             f"Column {name!r} looks like an ID: it has {len(labels)} different values in {n_rows} "
@@ -204,7 +209,8 @@ def _plain(label: str) -> str:
 
 
 def _about_slips(column: Column, slips: dict) -> str:
+    plain = ".str.strip()" + ("" if str(slips).isascii() else ".str.normalize('NFC')")
     return (
         f"Column {column.name!r} has labels that differ only by case, accents, spacing or a full "
-        f"stop. Merge them: `{column.code} = {column.code}.str.strip().replace({slips})`."
+        f"stop. Merge them: `{column.code} = {column.code}{plain}.replace({slips})`."
     )

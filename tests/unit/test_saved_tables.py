@@ -25,11 +25,13 @@ def lines(*parts):
 
 def fit(text):
     df = pd.read_csv(io.BytesIO(text.encode()))
-    return isl.best_subset(df.iloc[:, :-1], df.iloc[:, -1])
+    last = df.columns[~df.columns.str.startswith("Unnamed") | df.notna().any()][-1]
+    return isl.best_subset(df.drop(columns=last), df[last])
 
 
 HARMLESS = {
     "Windows line ends": CLEAN.replace("\n", "\r\n"),
+    "a separator ends every line": CLEAN.replace("\n", ",\n"),
     "byte order mark": "\ufeff" + CLEAN,
     "everything quoted": saved(quoting=1),
     "blank lines": lines("", HEADER, *ROWS[:9], "", *ROWS[9:], ""),
@@ -46,11 +48,11 @@ DOUBTFUL = {
     "semicolons": (saved(sep=";"), "one column"),
     "tabs": (saved(sep="\t"), "one column"),
     "semicolons and decimal commas": (saved(sep=";", decimal=","), "one column"),
-    "quoted decimal commas": (saved(decimal=","), r"'area'.*decimal="),
+    "quoted decimal commas": (saved(decimal=","), "decimal="),
     "title row": (lines("House prices,,,,", HEADER, *ROWS), "skiprows"),
     "title without commas": (lines("House prices", HEADER, *ROWS), "skiprows"),
     "title and a gap": (lines("House prices,,,,", ",,,,", HEADER, *ROWS), "skiprows"),
-    "units under the header": (lines(HEADER, "m2,count,name,flag,GBP", *ROWS), "'area'.*skiprows"),
+    "units under the header": (lines(HEADER, "m2,count,name,flag,GBP", *ROWS), "skiprows"),
     "header repeated": (lines(HEADER, *ROWS[:9], HEADER, *ROWS[9:]), "header is repeated"),
     "total row": (lines(HEADER, *ROWS, "Total,,,,99999"), "'Total'.*skipfooter"),
     "rows of spaces": (lines(HEADER, *ROWS, " , , , , "), "missing|empty|blank"),

@@ -3,6 +3,8 @@
 import copy
 import datetime
 import unicodedata
+from collections import namedtuple
+from dataclasses import make_dataclass
 from functools import cache
 
 import numpy as np
@@ -83,6 +85,12 @@ SAME_TABLE = {
     "polars": to_polars,
     "polars categorical": lambda X: to_polars(X).cast({"town": pl.Categorical}),
     "dict": lambda X: X.to_dict("list"),
+    "dict of dicts": lambda X: X.to_dict(),
+    "list of dicts": lambda X: X.to_dict("records"),
+    "list of Series": lambda X: [row for _, row in X.iterrows()],
+    "named tuples": lambda X: list(X.itertuples(index=False)),
+    "record array": lambda X: X.to_records(index=False),
+    "trailing separator": lambda X: X.assign(**{"Unnamed: 5": np.nan}),
 }
 
 
@@ -147,8 +155,8 @@ def extra(values):
 
 # What goes wrong, and the pieces that the message must hold.
 BAD_TABLES = {
-    "missing": (lambda X: with_cell(X, "area", np.nan, [3, 4]), ["'area' (2 missing)", "dropna"]),
-    "infinite": (lambda X: with_cell(X, "rooms", -np.inf), ["'rooms' (1 infinite)", "dropna"]),
+    "missing": (lambda X: with_cell(X, "area", np.nan, [3, 4]), ["'area' (2 missing)"]),
+    "infinite": (lambda X: with_cell(X, "rooms", -np.inf), ["'rooms' (1 infinite)"]),
     "missing label": (lambda X: X.assign(town=X["town"].mask(X.index == 3)), ["'town' (1 missing"]),
     "blank label": (lambda X: with_cell(X, "town", " "), ["'town' (1 missing"]),
     "pd.NA": (lambda X: with_cell(X, "rooms", np.nan).convert_dtypes(), ["'rooms' (1 missing"]),
@@ -166,7 +174,7 @@ BAD_TABLES = {
     "thousands": (extra(["1,200", "900"]), ["'extra'", "'1,200'", "thousands="]),
     "per cent": (extra(["12%", "15%"]), ["'extra'", "'12%'", "str.replace"]),
     "money": (extra(["$12", "$15"]), ["'extra'", "'$12'", "str.replace"]),
-    "units": (extra(["12 kg", "15 kg", "9 kg"]), ["'extra'", "'12 kg'", "str.replace"]),
+    "units": (extra([f"{i} kg" for i in range(10, 30)]), ["'extra'", "'10 kg'", "str.replace"]),
     "ID": (extra([f"home-{i}" for i in range(48)]), ["'extra'", "ID", "'home-0'", "drop"]),
     "datetimes": (lambda X: X.assign(extra=DAYS), ["'extra'", "dates", "2024-01-05", "dt.year"]),
     "date objects": (extra([datetime.date(2024, 1, d) for d in (5, 6)]), ["'extra'", "dates"]),
@@ -196,7 +204,7 @@ BAD_TABLES = {
     "file name": (lambda X: "homes.csv", ["'homes.csv'", "must hold the data"]),
 }
 BAD_RESPONSES = {
-    "missing": (lambda y: y.mask(y.index < 3), ["'price' (3 missing", "dropna"]),
+    "missing": (lambda y: y.mask(y.index < 3), ["'price' (3 missing", "45 of 48"]),
     "infinite": (lambda y: y.mask(y.index < 1, np.inf), ["'price' (1 infinite"]),
     "constant": (lambda y: 0 * y + 4, ["'price'", "constant"]),
     "two columns": (lambda y: pd.concat([y, y], axis="columns"), ["one column"]),
@@ -250,6 +258,12 @@ def test_category_dtype_insists_on_levels(labels):
         ["A", "A+", "A-", "B"], ["Q1", "Q2", "Q3"], ["1st", "2nd", "3rd"], ["Jan", "Feb", "May"],
         ["18-24", "25-34", "35-44", "45+"], ["4WD", "FWD", "RWD"], ["東京", "大阪", "京都"],
         ["Smith, J", "Jones, K"], ["C", "C++", "C#"], ["はは", "ばば", "ぱぱ"],
+        ["Market 1", "Market 2"], ["Decile 1", "Decile 2"], ["Junior 1", "Junior 2", "Senior 1"],
+        ["1A", "2A", "3A"], ["2G", "3G", "4G"], ["0", "1", "2", "3+"], ["<5", "5-10", ">10"],
+        ["AA", "Aa", "aa"], ["C", "c"], ["36 months", "60 months"], ["4-4-2", "4-3-3", "3-5-2"],
+        ["1.2.0", "1.10.3"], ["09:00", "13:30"], ["1:10", "1:100"], ["+", "-"], ["<50", "50+"],
+        ["1 bed", "2 bed", "3 bed"], ["Partial", "Total"], ["2018-19", "2019-20"],
+        ["1.5Fin", "1Story"],
     ],
     ids=str,
 )  # fmt: skip
@@ -257,31 +271,6 @@ def test_ordinary_labels_are_not_mistaken_for_faults(labels):
     column = pd.Series(np.resize(labels, 48), name="kind")
     expected = pd.get_dummies(column.to_frame(), drop_first=True, dtype=float)
     pd.testing.assert_frame_equal(isl.design_matrix(column, homes()[1]), expected)
-
-
-@pytest.mark.parametrize("values", [["12%", "15%"], ["$12", "$15"], ["12 kg", "15 kg", "9 kg"],
-    ["$1,200", "$900"], ["12", "15"], ["12,5 %", "15,0 %"]], ids=str)  # fmt: skip
-def test_the_code_that_a_message_suggests_runs(values):
-    X, y = homes()
-    df = extra(values)(X)
-    with pytest.raises(ValueError) as caught:
-        isl.ridge(df, y)
-    message = str(caught.value)
-    exec(message[message.index("df['extra'] = ") :].split(". If ")[0], {"df": df, "pd": pd})
-    first = {"$1,200": 1200, "12,5 %": 12.5}.get(values[0], 12)
-    if df["extra"].dtype.kind in "if":
-        assert df["extra"][0] == first
-    else:  # a second step is fair, if the next message names it
-        assert_refused(["'extra'", "comma"], isl.ridge, df, y)
-
-
-def test_following_the_advice_to_insist_on_levels_works():
-    X, y = homes()
-    df = extra(["101", "102", "103"])(X)
-    with pytest.raises(ValueError) as caught:
-        isl.ridge(df, y)
-    exec(str(caught.value).split("say so: ")[1].rstrip("."), {"df": df})
-    assert "extra_103" in isl.ridge(df, y).coef
 
 
 @pytest.mark.parametrize("entry", ["cv_curve", "compare", "PathRegressor"])
@@ -390,7 +379,20 @@ def test_a_fit_outlives_later_changes_to_its_inputs_and_outputs():
     assert path.rss.all()
 
 
-def test_one_row_typed_as_a_dict():
-    X, y = homes()
-    path = isl.ridge(X, y)
-    assert_close(path.predict(X.iloc[0].to_dict()), path.predict(X.iloc[[0]]))
+RECORDS = {
+    "dict": lambda row: row,
+    "list of dicts": lambda row: [row],
+    "list of Series": lambda row: [pd.Series(row)],
+    "record array": lambda row: pd.DataFrame([row]).to_records(index=False),
+    "one record": lambda row: pd.DataFrame([row]).to_records(index=False)[0],
+    "named tuple": lambda row: namedtuple("Row", row)(**row),
+    "list of dataclasses": lambda row: [make_dataclass("Row", row)(**row)],
+}
+
+
+@pytest.mark.parametrize("form", RECORDS)
+def test_records_are_matched_by_name(form):
+    rows = [{"area": 30, "rooms": 1}, {"rooms": 3, "area": 50}, {"rooms": 2, "area": 70}]
+    model = isl.ridge(rows, [50, 110, 110], grid=[0]).model(0)  # area + 20 rooms
+    assert_close(model.predict(RECORDS[form]({"rooms": 5, "name": "Elm", "area": 50})), [150])
+    assert_refused(["missing", "'area'"], model.predict, RECORDS[form]({"foo": 5, "bar": 50}))

@@ -1,38 +1,70 @@
-"""Print the chosen benchmarks as Markdown."""
+"""The command line."""
 
 import argparse
 import sys
+from pathlib import Path
 
-from . import context, extras, growth, machine, startup, targets
-from .report import DISAGREE, FAILED, print_section
+import benchmarks
 
-SECTIONS = [targets.SECTION, context.SECTION, extras.SECTION, *growth.SECTIONS, startup.SECTION]
+from . import calls, growth, races, startup, sweep, sweep_report
+from .tables import machine
+
+EXAMPLES = """examples:
+  python -m benchmarks sweep "lasso 1000x1000" "ridge dense"
+  python -m benchmarks sweep 100x10 --tools glmnet adelie
+  python -m benchmarks races pls"""
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(
         "python -m benchmarks",
-        description=f"Sections: {', '.join(section.name for section in SECTIONS)}.",
-        epilog='Example: python -m benchmarks "targets lasso" startup',
+        description=benchmarks.__doc__,
+        epilog=EXAMPLES,
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    names = ["sweep", "races", "calls", "growth", "startup", "report", "all"]
+    parser.add_argument("section", nargs="?", default="all", choices=names)
+    parser.add_argument("filters", nargs="*", help="run the rows that hold every word of a filter")
+    parser.add_argument("--list", action="store_true", help="name the rows without running them")
+    parser.add_argument(
+        "--tools",
+        nargs="+",
+        choices=sweep.TOOLS,
+        help="whom the sweep times; by default ours, and each peer that has no stored result",
     )
     parser.add_argument(
-        "filters",
-        nargs="*",
-        default=["targets", "context"],
-        help='run the rows whose section and name hold every word of a filter; "all" runs all',
+        "--results",
+        type=Path,
+        default=Path(__file__).with_name("results"),
+        help="the folder of the sweep's results, one file for each tool",
     )
-    parser.add_argument("--list", action="store_true", help="name the rows without running them")
     options = parser.parse_args()
-    filters = [""] if "all" in options.filters else options.filters
-    chosen = [part for section in SECTIONS if (part := section.matching(filters)).rows]
-    if not chosen:
-        parser.error("no row matches; see python -m benchmarks all --list")
-    if options.list:
-        print(*(f"{part.name}: {row.name}" for part in chosen for row in part.rows), sep="\n")
+    store = sweep.Store(options.results)
+    if options.section == "report":
+        sweep_report.write(store, Path(__file__).parents[1] / "docs")
         return 0
-    cells = [cell for section in chosen for cell in print_section(section)]
-    print(machine.describe())
-    return any(cell.startswith((DISAGREE, FAILED)) for cell in cells)
+
+    tables = [
+        sweep.table(store, options.tools),
+        races.TABLE,
+        calls.TABLE,
+        growth.TABLE,
+        startup.TABLE,
+    ]
+    chosen = [
+        part
+        for table in tables
+        if options.section in ("all", table.section)
+        and (part := table.matching(options.filters)).rows
+    ]
+    if not chosen:
+        parser.error(f"no row matches; see python -m benchmarks {options.section} --list")
+    if options.list:
+        print(*(f"{part.section}: {row.name}" for part in chosen for row in part.rows), sep="\n")
+        return 0
+    failures = sum(table.run() for table in chosen)
+    print(machine())
+    return 1 if failures else 0
 
 
 sys.exit(main())

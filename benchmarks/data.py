@@ -8,43 +8,49 @@ import pandas as pd
 
 import islr_helpers as isl
 
-Table = tuple[pd.DataFrame, pd.Series]
+Sample = tuple[pd.DataFrame, pd.Series]
 
 
 class Source(Protocol):
-    def make(self) -> Table: ...
+    def make(self) -> Sample: ...
 
 
 @dataclass(frozen=True)
 class Simulated:
-    """Normal predictors, `signals` of them with coefficient 1 or -1, and noise of sd 3."""
+    """Normal predictors, and noise of sd 3.
+
+    The coefficients that are not zero have one size and random signs, and their squares sum to 10.
+    A sparse truth has ten of them, or a third of the columns if that is fewer. Weak correlation is
+    0.5 between neighbours, halving at each step. In strong correlation, four shared factors carry
+    four fifths of the variance.
+    """
 
     n: int
     p: int
-    signals: int = 10
-    structure: str = "AR(1) 0.5"
+    truth: str = "sparse"
+    correlation: str = "weak"
 
-    def make(self) -> Table:
+    def make(self) -> Sample:
         rng = np.random.default_rng(0)
         X = rng.standard_normal((self.p, self.n))
-        kind, _, strength = self.structure.partition(" ")
-        if kind == "AR(1)":
+        if self.correlation == "strong":
+            X += rng.standard_normal((self.p, 4)) @ rng.standard_normal((4, self.n))
+        else:
             for j in range(1, self.p):
-                X[j] = float(strength) * X[j - 1] + (1 - float(strength) ** 2) ** 0.5 * X[j]
-        elif kind == "equicorrelated":
-            X += (float(strength) / (1 - float(strength))) ** 0.5 * rng.standard_normal(self.n)
-        elif kind == "factors":
-            count = int(strength)
-            X += rng.standard_normal((self.p, count)) @ rng.standard_normal((count, self.n))
-        chosen = rng.choice(self.p, self.signals, replace=False)
-        y = rng.choice([-1.0, 1.0], self.signals) @ X[chosen] + 3 * rng.standard_normal(self.n)
+                X[j] = 0.5 * X[j - 1] + 0.75**0.5 * X[j]
+        signals = {"noise": 0, "sparse": min(10, self.p // 3), "dense": self.p}[self.truth]
+        chosen, coef = rng.choice(self.p, signals, replace=False), np.zeros(self.p)
+        coef[chosen] = rng.choice([-1.0, 1.0], signals) * (10 / max(signals, 1)) ** 0.5
+        y = coef @ X + 3 * rng.standard_normal(self.n)
         names = [f"x{j}" for j in range(self.p)]
         return pd.DataFrame(X.T, columns=names, copy=False), pd.Series(y, name="y")
 
+    @property
+    def shape(self) -> str:
+        return f"{self.n:,} x {self.p:,}"
+
     def __str__(self) -> str:
-        noise = "" if self.signals else ", pure noise"
-        structure = "" if self.structure == Simulated.structure else f", {self.structure}"
-        return f"{self.n:,} x {self.p:,}{noise}{structure}"
+        return f"{self.shape}, {self.truth}, {self.correlation}"
 
 
 @dataclass(frozen=True)
@@ -54,7 +60,7 @@ class Text:
     n: int
     p: int
 
-    def make(self) -> Table:
+    def make(self) -> Sample:
         rng = np.random.default_rng(0)
         codes = rng.integers(5, size=(self.n, self.p))
         labels = np.array(["north", "south", "east", "west", "centre"])[codes]
@@ -66,7 +72,7 @@ class Text:
 
 
 class Hitters:
-    def make(self) -> Table:
+    def make(self) -> Sample:
         table = isl.load("Hitters").dropna()
         return table.drop(columns="Salary"), table["Salary"]
 
@@ -74,19 +80,5 @@ class Hitters:
         return "Hitters"
 
 
-def fold_numbers(n: int) -> np.ndarray:
-    return np.random.default_rng(1).permutation(n) % 10
-
-
-def fold_pairs(n: int) -> list[tuple[np.ndarray, np.ndarray]]:
-    folds = fold_numbers(n)
-    return [(np.flatnonzero(folds != k), np.flatnonzero(folds == k)) for k in range(10)]
-
-
-def numbers(X: pd.DataFrame, y: pd.Series) -> tuple[np.ndarray, np.ndarray]:
-    """Peers get a ready matrix, free of charge."""
-    return isl.design_matrix(X, y).to_numpy(copy=True), y.to_numpy(dtype=float, copy=True)
-
-
-def standardised(X: np.ndarray) -> np.ndarray:
-    return (X - X.mean(axis=0)) / X.std(axis=0)
+def as_classes(y: pd.Series) -> pd.Series:
+    return (y > y.median()).astype(int)

@@ -1,59 +1,72 @@
-"""How 10-fold cross-validation grows with the data, and what it takes at the limits."""
+"""How the time and memory of 10-fold cross-validation grow with the data."""
 
+import time
+import tracemalloc
+from concurrent.futures import ProcessPoolExecutor
 from dataclasses import replace
 from functools import partial
+from multiprocessing import get_context
+from pathlib import Path
 
-from .data import Simulated
-from .memory import cost
-from .report import Row, Section, figure, milliseconds, verdict
-from .targets import METHODS
+import islr_helpers as isl
 
-SMALL = Simulated(50_000, 25)
-LONG = Simulated(1_000_000, 50)
-WIDE = Simulated(200, 20_000)
-MOST_GROWTH = 12  # tenfold, and a little for the clock and the processor's cache
+from .data import Simulated, as_classes
+from .tables import Row, Table, figure, milliseconds
 
 
-def _megabytes(count: int) -> str:
-    return figure(count / 1e6)
+def _resident(field: str) -> int:
+    return 1024 * int(Path("/proc/self/status").read_text().split(f"{field}:")[1].split()[0])
 
 
-def _tenfold(method: str) -> list[str]:
-    small, large = cost(method, SMALL), cost(method, replace(SMALL, n=10 * SMALL.n))
-    time = large.seconds / small.seconds
-    memory = (large.extra_bytes + large.data_bytes) / (small.extra_bytes + small.data_bytes)
-    times = f"{milliseconds(small.seconds)} to {milliseconds(large.seconds)}"
-    sizes = f"{_megabytes(small.extra_bytes)} to {_megabytes(large.extra_bytes)}"
-    met = verdict(max(time, memory) <= MOST_GROWTH)
-    return [times, f"{time:.1f}x", sizes, f"{memory:.1f}x", met]
+def _reset_resident_peak() -> int:
+    """The bytes now resident, or 0 where the system cannot reset their peak."""
+    try:
+        Path("/proc/self/clear_refs").write_text("5")
+    except OSError:
+        return 0
+    return _resident("VmRSS")
 
 
-def _limit(method: str, source: Simulated) -> list[str]:
-    seconds, extra, data = cost(method, source)
-    if source.n > source.p:
-        target, most = "under 3 times the data", 3 * data
-    else:
-        target, most = "under a quarter of a p x p matrix", 2 * source.p**2
-    sizes = [_megabytes(data), _megabytes(data + extra), f"{1 + extra / data:.2f}"]
-    return [milliseconds(seconds), *sizes, target, verdict(data + extra < most)]
+def _cost(name: str, source: Simulated) -> tuple[float, int, int]:
+    """Seconds, the bytes of the data, and the peak bytes with the data counted."""
+    logistic = name.startswith("logistic")
+    method = getattr(isl, name.split()[-1])
+    call = partial(isl.cv_curve, partial(method, family="binomial") if logistic else method)
+    small = Simulated(200, 12) if source.n > source.p else Simulated(40, 100)
+    few, sample = [(X, as_classes(y) if logistic else y) for X, y in (small.make(), source.make())]
+    call(*few)
+    before, start = _reset_resident_peak(), time.process_time()
+    call(*sample)
+    seconds = time.process_time() - start
+    resident = _resident("VmHWM") - before if before else 0
+    # Tracing slows the call, so it gets a run of its own. It counts arrays that reuse freed
+    # pages, which the resident peak misses; that in turn counts LAPACK's workspace.
+    tracemalloc.start()
+    call(*sample)
+    data = 8 * source.n * (source.p + 1)
+    return seconds, data, data + max(resident, tracemalloc.get_traced_memory()[1])
 
 
-SECTIONS = [
-    Section(
-        "growth",
-        f"10-fold cross-validation at ten times the rows. The target is at most {MOST_GROWTH} "
-        "times the time, and the peak memory with the data counted.",
-        ["ms", "Time grows", "MB beyond the data", "Peak grows", "Result"],
-        [Row(m.__name__, f"{SMALL} and tenfold", partial(_tenfold, m.__name__)) for m in METHODS],
-    ),
-    Section(
-        "limits",
-        "10-fold cross-validation. The peak counts the data, but not the interpreter.",
-        ["ms", "Data MB", "Peak MB", "Peak / data", "Target", "Result"],
-        [
-            Row(method, str(source), partial(_limit, method, source))
-            for source in (LONG, WIDE)
-            for method in ["ridge", "lasso", "forward_stepwise", *["pcr"] * (source is WIDE)]
-        ],
-    ),
-]
+def _tenfold(name: str, large: Simulated) -> list[str]:
+    small = (
+        replace(large, n=large.n // 10) if large.n > large.p else replace(large, p=large.p // 10)
+    )
+    # Each gets a fresh process, where earlier work cannot hide its peak.
+    with ProcessPoolExecutor(1, get_context("spawn"), max_tasks_per_child=1) as pool:
+        (first, _, low), (seconds, data, peak) = pool.map(_cost, [name] * 2, [small, large])
+    times = [milliseconds(seconds), f"{seconds / first:.1f}x"]
+    return [*times, figure(peak / 1e6), f"{peak / data:.2f}", f"{peak / low:.1f}x"]
+
+
+METHODS = ["forward_stepwise", "ridge", "lasso", "elastic_net", "logistic lasso", "pcr", "pls"]
+TABLE = Table(
+    "growth",
+    "10-fold cross-validation. Growth is from a table with a tenth of the longer side. Peak memory "
+    "counts the data, but not the interpreter.",
+    ["ms", "Time grows", "Peak MB", "Peak / data", "Peak grows"],
+    [
+        Row(name, str(source), partial(_tenfold, name, source))
+        for source in (Simulated(500_000, 25), Simulated(200, 20_000))
+        for name in METHODS
+    ],
+)

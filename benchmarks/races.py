@@ -1,116 +1,132 @@
-"""For each task: our public call, and its peers on the same data, folds and grid."""
+"""Our call beside its peers on the same data, folds and grid. A ratio needs equal answers."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
 from functools import partial
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 import islr_helpers as isl
 
-from . import python_peers, r_peers
-from .data import Source, fold_pairs, numbers, standardised
-from .race import Race
-from .timing import Timed
+from . import peers
+from .data import Hitters, Simulated, Source
+from .tables import Row, Table, figure, milliseconds
+from .timing import timed_warm
 
 SEARCHES = {
     "exhaustive": isl.best_subset,
     "forward": isl.forward_stepwise,
     "backward": isl.backward_stepwise,
 }
-# glmnet and scikit-learn stop early, and tie their penalty to each fold's size or scale the
-# predictors only once. So their curves are near ours, not equal; tests/reference is exact.
-PENALTY_TOLERANCE = 0.02
 
 
-def subsets(source: Source, method: str, largest: int | None = None, ordered: bool = False) -> Race:
-    X, y = source.make()
-    size, grid = (largest, range(largest + 1)) if largest else (X.shape[1], None)
-    run = partial(r_peers.run, "leaps", "subsets", *numbers(X, y), method=method, largest=size)
-    orders = {"leaps, columns ordered by t": "t", "leaps, columns in forward order": "forward"}
-    peers: dict[str, Callable[[], Timed]] = {
-        name: partial(run, order=order)
-        for name, order in (orders if ordered else {"leaps": "given"}).items()
-    }
-    return Race(partial(SEARCHES[method], X, y, grid=grid), lambda path: path.rss, peers)
+@dataclass(frozen=True)
+class Race:
+    """`answer` turns our result into the numbers that the peer's begin with, outside the timing."""
+
+    ours: Callable[[], Any]
+    answer: Callable[[Any], Any]
+    package: str
+    task: str
+    variants: dict[str, dict[str, Any]]  # the peer's options by their label; the fastest is shown
+    tolerance: float = 1e-8
 
 
-def subsets_cv(source: Source) -> Race:
-    X, y = source.make()
-    ours = partial(isl.cv_curve, isl.best_subset, X, y, cv=fold_pairs(len(y)))
-    peer = partial(r_peers.run, "leaps", "subsets_cv", *numbers(X, y))
-    return Race(ours, lambda curve: curve.mean.iloc[1:], {"leaps in a loop": peer})
+def _ten_fold(method: Callable, X: pd.DataFrame, y: pd.Series, **options: Any) -> Callable:
+    folds = np.arange(len(y)) % 10
+    pairs = [(np.flatnonzero(folds != k), np.flatnonzero(folds == k)) for k in range(10)]
+    return partial(isl.cv_curve, method, X, y, cv=pairs, **options)
 
 
-def _default_grid(X: np.ndarray, y: np.ndarray, ratio: float) -> np.ndarray:
-    """The lasso grid that glmnet and scikit-learn would choose, on their own scale."""
-    top = np.abs(standardised(X).T @ (y - y.mean())).max() / len(y)
-    return np.geomspace(top, ratio * top, 100)
+def _errors(curve: isl.CVCurve) -> np.ndarray:
+    return curve.fold_errors.to_numpy().mean(axis=0)[1:]
 
 
-def glmnet_cv(source: Source, method: str, threshold: float = 1e-7) -> Race:
-    X, y = source.make()
-    matrix, values = numbers(X, y)
-    grid = _default_grid(matrix, values, 1e-2 if len(y) < X.shape[1] else 1e-4)
-    grid *= 1000 if method == "ridge" else 1
-    lambdas = 0.9 * isl.convert_lambda(grid, method, source="glmnet", y=y)  # 90% of rows train
-    options = {"alpha": int(method == "lasso"), "grid": grid.tolist(), "threshold": threshold}
-    peer = partial(r_peers.run, "glmnet", "glmnet_cv", matrix, values, **options)
-    ours = partial(isl.cv_curve, getattr(isl, method), X, y, cv=fold_pairs(len(y)), grid=lambdas)
-    name = f"cv.glmnet, threshold {threshold:g}"
-    return Race(ours, lambda curve: curve.mean, {name: peer}, PENALTY_TOLERANCE)
+def _subsets(
+    method: str, X: pd.DataFrame, y: pd.Series, largest: int = 0, orders: str = "given"
+) -> Race:
+    ours = partial(SEARCHES[method], X, y, grid=range(largest + 1) if largest else None)
+    options = {"method": method, "largest": largest or X.shape[1]}
+    variants = {f"{order} order": options | {"order": order} for order in orders.split()}
+    return Race(ours, lambda path: path.rss, "leaps", "subsets", variants)
 
 
-def sklearn_lasso_cv(source: Source) -> Race:
-    X, y = source.make()
-    matrix, values = numbers(X, y)
-    alphas = _default_grid(matrix, values, 1e-3)
-    lambdas = 0.9 * isl.convert_lambda(alphas, "lasso", source="sklearn", y=y)
-    peers: dict[str, Callable[[], Timed]] = {
-        "LassoLarsCV": partial(python_peers.lasso_lars_cv, matrix, values, alphas),
-        "LassoCV": partial(python_peers.lasso_cv, matrix, values, alphas),
-    }
-    ours = partial(isl.cv_curve, isl.lasso, X, y, cv=fold_pairs(len(y)), grid=lambdas)
-    return Race(ours, lambda curve: curve.mean, peers, PENALTY_TOLERANCE)
+def _subsets_cv(X: pd.DataFrame, y: pd.Series) -> Race:
+    return Race(_ten_fold(isl.best_subset, X, y), _errors, "leaps", "subsets_cv", {"in a loop": {}})
 
 
-def pcr_cv(source: Source) -> Race:
-    X, y = source.make()
-    folds = fold_pairs(len(y))
-    largest = min(X.shape[1], min(len(train) for train, _ in folds) - 1)
-    peer = partial(r_peers.run, "pls", "pcr_cv", *numbers(X, y), largest=largest)
-    ours = partial(isl.cv_curve, isl.pcr, X, y, cv=folds)
-    return Race(ours, lambda curve: curve.mean.iloc[1:], {"pls": peer})
+def _pcr(X: pd.DataFrame, y: pd.Series) -> Race:
+    largest = min(X.shape[1], 9 * len(y) // 10 - 1)
+    return Race(_ten_fold(isl.pcr, X, y), _errors, "pls", "pcr_cv", {"pcr": {"largest": largest}})
 
 
-def pls_cv(source: Source, largest: int) -> Race:
-    X, y = source.make()
-    peer = partial(python_peers.ikpls_cv, *numbers(X, y), largest)
+def _pls(X: pd.DataFrame, y: pd.Series) -> Race:
+    tall = len(y) > X.shape[1]
     # Algorithm 2 forms a p x p matrix, which pays only on tall data.
-    peers: dict[str, Callable[[], Timed]] = {
-        f"ikpls, algorithm {algorithm}{', fast CV' * fast}": partial(peer, algorithm, fast)
-        for algorithm in ((1, 2) if len(y) > X.shape[1] else (1,))
-        for fast in (False, True)
+    variants = {
+        f"algorithm {a}{', fast CV' * fast}": {"largest": 50, "algorithm": a, "fast": fast}
+        for a in ((2, 1) if tall else (1,))
+        for fast in (True, False)
     }
-    ours = partial(isl.cv_curve, isl.pls, X, y, cv=fold_pairs(len(y)), grid=range(largest + 1))
-    # Once the fit has converged, ikpls builds components from rounding noise and drifts away.
-    compared = slice(30) if len(y) < X.shape[1] else slice(None)
-    return Race(ours, lambda curve: curve.mean.iloc[1:], peers, compared=compared)
+    ours = _ten_fold(isl.pls, X, y, grid=range(51))
+    # Once a wide fit has converged, ikpls builds components from rounding noise and drifts away.
+    return Race(
+        ours, lambda curve: _errors(curve)[: 50 if tall else 30], "ikpls", "pls_cv", variants
+    )
 
 
-def knn(one_search: bool = False) -> Race:
-    problem = isl.MixtureProblem()
-    (X, y), (X_test, y_test) = problem.sample(200), problem.sample(5000)
-    both = np.vstack([X, X_test]), np.append(y, y_test)
-    peers: dict[str, Callable[[], Timed]] = {
-        "class::knn for each K": partial(r_peers.run, "class", "knn", *both, train=len(y)),
-        "scikit-learn for each K": partial(python_peers.knn_each_k, X, y, X_test, y_test),
-    }
-    if one_search:
-        by_hand = partial(python_peers.knn_one_search, X, y, X_test, y_test)
-        peers = {"one scikit-learn search, votes in numpy": by_hand}
+def _ridge_loo(X: pd.DataFrame, y: pd.Series) -> Race:
+    grid = np.geomspace(1e5, 1e-2, 100).tolist()
+    ours = partial(isl.cv_curve, isl.ridge, X, y, cv="loo", grid=grid)
+    # RidgeCV scales once, not in each fold, so its curve is near ours but not equal.
+    variants = {"RidgeCV": {"grid": grid}}
+    return Race(ours, lambda curve: curve.mean, "scikit-learn", "ridge_loo", variants, 1e-3)
 
-    ours = partial(isl.knn_errors, pd.DataFrame(X), y, pd.DataFrame(X_test), y_test)
-    # Only odd K is compared, as each program breaks a tied vote its own way. class::knn also
-    # counts distances within 1e-4 as equal, which moves a point or two in 5,000.
-    return Race(ours, lambda errors: errors, peers, 0.01, compared=slice(0, None, 2))
+
+def _run(build: Callable[..., Race], source: Source) -> list[str]:
+    X, y = source.make()
+    race, matrix = build(X, y), isl.design_matrix(X, y)
+    replies: dict[str, peers.Reply] = {}
+    for label, options in race.variants.items():
+        limit = min((reply.seconds for reply in replies.values()), default=np.inf)
+        replies[label] = peers.run(race.package, race.task, matrix, y, limit, **options)
+    label = min(replies, key=lambda label: replies[label].seconds)
+    peer, (seconds, result) = replies[label], timed_warm(race.ours)
+    ours = np.asarray(race.answer(result))
+    gap = np.abs(np.array(peer.answer[: len(ours)]) / ours - 1).max()
+    if not gap <= race.tolerance:
+        raise ArithmeticError(f"The answers differ by {gap:.0e}.")
+    times = milliseconds(peer.seconds), milliseconds(seconds)
+    return [f"{peer.version}, {label}", *times, f"{gap:.0e}", f"{figure(peer.seconds / seconds)}x"]
+
+
+def _rows(task: str, build: Callable[..., Race], *sources: Source) -> list[Row]:
+    return [Row(task, str(source), partial(_run, build, source)) for source in sources]
+
+
+_best = partial(_subsets, "exhaustive")
+TALL, WIDE = Simulated(5000, 200), Simulated(200, 2000)
+TABLE = Table(
+    "races",
+    "Ours is the public call on a DataFrame, and a peer gets a ready matrix. The answers are the "
+    "RSS or the error along the path (wide PLS: to 30 components), by largest relative difference.",
+    ["Peer", "Peer ms", "Our ms", "Answers differ by", "Speed-up"],
+    [
+        *_rows("Best subset", _best, Simulated(1000, 40), Simulated(100_000, 20)),
+        *_rows(
+            "Best subset, pre-ordered peer",
+            partial(_best, orders="t forward"),
+            Simulated(1000, 40),
+            Simulated(1000, 40, "noise"),
+        ),
+        *_rows("Best subset, 10-fold", _subsets_cv, Hitters()),
+        *_rows("Forward", partial(_subsets, "forward"), TALL),
+        *_rows("Forward, 150 steps", partial(_subsets, "forward", largest=150), WIDE),
+        *_rows("Backward", partial(_subsets, "backward"), TALL),
+        *_rows("PCR, 10-fold", _pcr, Hitters(), TALL, WIDE),
+        *_rows("PLS, 10-fold, 50 components", _pls, TALL, WIDE),
+        *_rows("Ridge, leave-one-out", _ridge_loo, Simulated(2000, 100), Simulated(20_000, 200)),
+    ],
+)

@@ -4,9 +4,9 @@ import os
 import subprocess
 import sys
 import tempfile
-from functools import cache, partial
+from functools import partial
 
-from .report import Row, Section, verdict
+from .tables import Row, Table
 
 SCRIPT = """
 import time
@@ -17,47 +17,45 @@ print(time.perf_counter() - wall, time.process_time() - cpu)
 """
 IMPORT = "import islr_helpers as isl"
 LOAD = f"{IMPORT}; X = isl.load('Hitters').dropna(); y = X.pop('Salary')"
-EVERY_KERNEL = "for m in isl.best_subset, isl.hybrid_stepwise, isl.lasso, isl.pls: m(X, y)"
+GAUSSIAN = [
+    "best_subset", "forward_stepwise", "backward_stepwise", "hybrid_stepwise", "ridge", "lasso",
+    "elastic_net", "relaxed_lasso", "pcr", "pls",
+]  # fmt: skip
+LOGISTIC = "isl.cv_curve(isl.{}, X, y > y.median(), family='binomial')"
+FIRST_CALLS = {name: f"isl.cv_curve(isl.{name}, X, y)" for name in GAUSSIAN} | {
+    f"logistic {name}": LOGISTIC.format(name) for name in ("forward_stepwise", "ridge", "lasso")
+}
 
-Run = tuple[float, float, bool]
 
-
-def _run(before: str, work: str, **variables: str) -> Run:
-    """Wall seconds, CPU seconds, and whether a compile was announced."""
-    environment = {k: v for k, v in os.environ.items() if k != "PYTHONDONTWRITEBYTECODE"}
+def _first_and_later(before: str, work: str) -> list[str]:
+    """Run twice in a new process: with an empty compile cache, and with what that run left."""
     command = [sys.executable, "-c", SCRIPT.format(before=before, work=work)]
-    done = subprocess.run(
-        command, env=environment | variables, capture_output=True, text=True, check=True
-    )
-    wall, cpu = map(float, done.stdout.split())
-    return wall, cpu, "compiling" in done.stderr
+    environment = {k: v for k, v in os.environ.items() if k != "PYTHONDONTWRITEBYTECODE"}
+    seconds = []
+    with tempfile.TemporaryDirectory() as cache:
+        for _ in range(2):
+            done = subprocess.run(
+                command,
+                env=environment | {"NUMBA_CACHE_DIR": cache},
+                capture_output=True,
+                text=True,
+            )
+            if done.returncode:
+                raise RuntimeError(done.stderr)
+            seconds += done.stdout.split()
+    return [f"{float(value):.2f}" for value in seconds]
 
 
-def _import() -> list[str]:
-    wall, cpu, _ = min(_run("", IMPORT) for _ in range(3))
-    return [f"{wall:.2f}", f"{cpu:.2f}", "under 1 s", verdict(wall < 1)]
-
-
-@cache
-def _cold_then_warm() -> list[Run]:
-    with tempfile.TemporaryDirectory() as folder:
-        return [_run(LOAD, EVERY_KERNEL, NUMBA_CACHE_DIR=folder) for _ in range(2)]
-
-
-def _first_fits(cached: bool) -> list[str]:
-    wall, cpu, announced = _cold_then_warm()[cached]
-    target = "no compile" if cached else "under 10 s, announced"
-    met = not announced if cached else announced and wall < 10
-    return [f"{wall:.2f}", f"{cpu:.2f}", target, verdict(met)]
-
-
-SECTION = Section(
+TABLE = Table(
     "startup",
-    "Each in a new process. The fits use every compiled loop, on Hitters.",
-    ["Wall s", "CPU s", "Target", "Result"],
+    "Seconds in a new process, first with an empty compile cache. Each method is cross-validated. "
+    "The targets are 1 s for the import, and 10 s for a method's first use.",
+    ["First, clock", "First, CPU", "Later, clock", "Later, CPU"],
     [
-        Row("import islr_helpers", "best of 3", _import),
-        Row("First fits", "empty compile cache", partial(_first_fits, False)),
-        Row("First fits", "filled compile cache", partial(_first_fits, True)),
+        Row("import islr_helpers", "", partial(_first_and_later, "", IMPORT)),
+        *(
+            Row(name, "Hitters", partial(_first_and_later, LOAD, call))
+            for name, call in FIRST_CALLS.items()
+        ),
     ],
 )

@@ -1,29 +1,28 @@
-"""One timing rule. peers.R follows the same one."""
+"""One timing rule. peer_worker.R follows the same one."""
 
 import time
 from collections.abc import Callable
-from typing import Any, NamedTuple
+from typing import Any
 
 BATCH_SECONDS = 0.1  # R's clock ticks in milliseconds, so quick calls are timed in batches
-BATCHES = 5
-BUDGET_SECONDS = 2.0
+BUDGET_SECONDS = 0.7  # no batch starts after this
 
 
-class Timed(NamedTuple):
-    seconds: float
-    answer: Any
-
-
-def timed(call: Callable[[], Any], warm_up: bool = True) -> Timed:
-    """The CPU time of one call, from the best batch. CPU time suffers least from other load."""
-    if warm_up:
-        call()
+def timed(call: Callable[[], Any]) -> tuple[float, Any]:
+    """The CPU seconds of one call in the best batch, and the call's result."""
     best, deadline = float("inf"), time.process_time() + BUDGET_SECONDS
-    for _ in range(BATCHES):
-        start, calls = time.process_time(), 0
+    while (start := time.process_time()) < deadline:
+        calls = 0
         while (spent := time.process_time() - start) < BATCH_SECONDS:
-            answer, calls = call(), calls + 1
+            result, calls = call(), calls + 1
         best = min(best, spent / calls)
-        if time.process_time() > deadline:
-            break
-    return Timed(best, answer)
+    return best, result
+
+
+def timed_warm(call: Callable[[], Any]) -> tuple[float, Any]:
+    """Time one of our calls. If it loaded or compiled a loop, that run does not count."""
+    from numba.core import event
+
+    with event.install_recorder("numba:compiler_lock") as compiles:
+        first = timed(call)
+    return timed(call) if compiles.buffer else first

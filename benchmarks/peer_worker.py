@@ -72,11 +72,11 @@ def tune_adelie(X: np.ndarray, y: np.ndarray, l1_ratio: float, family: str) -> T
     return call, answer
 
 
-def ridge_loo(X: np.ndarray, y: np.ndarray, grid: list[float]) -> Task:
+def ridge_loo(X: np.ndarray, y: np.ndarray, grid: list[float], mode: str) -> Task:
     from sklearn.linear_model import RidgeCV
     from sklearn.preprocessing import scale
 
-    model = RidgeCV(grid, store_cv_results=True)
+    model = RidgeCV(grid, gcv_mode=mode, store_cv_results=True)
     return lambda: model.fit(scale(X), y), lambda fit: fit.cv_results_.mean(axis=0).tolist()
 
 

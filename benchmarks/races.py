@@ -81,7 +81,7 @@ def _ridge_loo(X: pd.DataFrame, y: pd.Series) -> Race:
     grid = np.geomspace(1e5, 1e-2, 100).tolist()
     ours = partial(isl.cv_curve, isl.ridge, X, y, cv="loo", grid=grid)
     # RidgeCV scales once, not in each fold, so its curve is near ours but not equal.
-    variants = {"RidgeCV": {"grid": grid}}
+    variants = {f"RidgeCV, {mode}": {"grid": grid, "mode": mode} for mode in ("svd", "auto")}
     return Race(ours, lambda curve: curve.mean, "scikit-learn", "ridge_loo", variants, 1e-3)
 
 

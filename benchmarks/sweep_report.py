@@ -71,10 +71,12 @@ def picture(ratios: np.ndarray) -> Figure:
     step = len(SOURCES) // len(SHAPES)
     middles = np.arange(len(SHAPES)) * step + step / 2
     shapes.set_yticks(middles, [f"{n:,}\n× {p:,}" for n, p in SHAPES], weight="bold")
-    shapes.tick_params(length=0, pad=78)
+    shapes.tick_params(length=0, pad=86)
     axes.hlines(middles[1:] - step / 2, 0, len(METHODS), color="white", linewidth=4)
     axes.tick_params(length=0, labeltop=True, labelbottom=False)
     axes.invert_yaxis()
+    for label, gap in ("Rows ×\ncolumns", 86), ("Truth,\ncorrelation", 4):
+        axes.annotate(label, (0, 0), (-gap, 5), textcoords="offset points", ha="right")
     figure.legend(
         [Patch(color=colour) for colour in BANDS.values()], BANDS, loc="outside lower center",
         ncols=len(BANDS), frameon=False, handlelength=1, handletextpad=0.4, columnspacing=1.2,

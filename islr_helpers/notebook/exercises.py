@@ -6,7 +6,8 @@ from collections.abc import Collection, Iterable, Iterator, Mapping, Set
 from contextlib import suppress
 from enum import IntEnum
 from itertools import islice
-from typing import Any
+from typing import Any, SupportsFloat
+from unicodedata import normalize
 
 import numpy as np
 
@@ -63,14 +64,14 @@ def check(
         print("Not answered yet.")
         return
     try:
-        advice = _advice(answer, expected, hint, list(mistakes), rtol)
+        advice = _advice(answer, expected, hint, mistakes, rtol)
     except Exception:  # A learner's object may fail in any way as it is read.
         advice = f"{_form(expected)} {hint}"
     print("Correct." if advice is None else f"Not yet. {advice}")
 
 
 def _advice(
-    answer: Any, expected: Any, hint: str, mistakes: list[tuple[Any, str]], rtol: float
+    answer: Any, expected: Any, hint: str, mistakes: Iterable[tuple[Any, str]], rtol: float
 ) -> str | None:
     """What to tell the learner, or None if the answer is right."""
     if isinstance(answer, Mapping) and isinstance(expected, Mapping):
@@ -92,7 +93,8 @@ def _advice(
     if isinstance(answer, set | frozenset) and not in_any_order and len(wanted) > 1:
         return f"A set has no order. {_form(expected)}"
     found = match(given, wanted)
-    slips = [say for wrong, say in mistakes if match(given, _values(wrong)) >= Match.ROUNDED]
+    listed = [(_values(wrong), say) for wrong, say in mistakes]
+    slips = [(wrong, say) for wrong, say in listed if match(given, wrong) >= Match.ROUNDED]
     if found == Match.EXACT or (found == Match.ROUNDED and not slips and rtol >= RTOL):
         return None
     if found == Match.ROUNDED or (found == Match.ROUGH and not slips):
@@ -107,18 +109,18 @@ def _advice(
         if are_shares and match(given, percentages) >= Match.ROUNDED:
             return "That is 100 times too large. Is it a percentage?"
 
-    advice = [*slips, hint][0]
+    # A listed mistake is known to all its digits, so no part of it passes by being roughly right.
+    given, advice = slips[0] if slips else (given, hint)
+    enough = Match.EXACT if slips else Match.ROUGH
     if in_any_order:
         right = [str(a) for a in given if any(_match(a, b, rtol) for b in wanted)]
         return f"You are right about {_listed(right)}. {advice}" if right else advice
     if len(given) != len(wanted) or any(map(_is_text, given)) != any(map(_is_text, wanted)):
         return advice if slips else f"{_form(expected)} {advice}"
-    parts: tuple[list[str], list[str]] = [], []
-    for place, (a, b) in enumerate(zip(given, wanted, strict=True), start=1):
-        parts[not _match(a, b, rtol)].append(str(place))
-    if all(parts):
-        good, bad = (f"s {_listed(p)} are" if p[1:] else f" {p[0]} is" for p in parts)
-        return f"Value{good} right, but value{bad} not. {advice}"
+    are_right = [_match(a, b, rtol) >= enough for a, b in zip(given, wanted, strict=True)]
+    if any(are_right) and not all(are_right):
+        good, bad = _places(are_right, True), _places(are_right, False)
+        return f"{good.capitalize()} right, but {bad} not. {advice}"
     return advice
 
 
@@ -157,8 +159,10 @@ def _flatten(item: Any) -> Iterator[Value]:
             yield from _flatten(part)
     elif item is None or item is ...:  # A part still to do.
         yield math.nan
+    elif isinstance(item, int):
+        yield item
     else:
-        yield item if isinstance(item, int) else float(item)
+        yield float(item) if isinstance(item, SupportsFloat) else str(item)
 
 
 def _number(text: str) -> Value:
@@ -175,8 +179,9 @@ def _rank(value: Value) -> tuple[bool, Value]:
     """A key that sorts numbers and text together, and is blind to how a label was typed."""
     if not isinstance(value, str):
         return False, value
+    label = normalize("NFKC", value).casefold().strip(" \n'\"*").removeprefix("the ")
     # "(c)" and "c. One time in 3" both choose c.
-    label = re.sub(r"^\(?([a-z])[.)](\s.*)?$", r"\1", value.casefold().strip(" \n'\"*"))
+    label = re.sub(r"^\(?([a-z])[.)](\s.*)?$", r"\1", label)
     return True, re.sub(r"(?<=[^\W\d])[\s_-]+(?=[^\W\d])|(?<=\w)\.$", "", label)
 
 
@@ -190,6 +195,11 @@ def _form(expected: Any) -> str:
     if isinstance(expected, Set):
         return f"Give a list of {kind}s."
     return f"Give a list of {len(wanted)} {kind}s." if wanted[1:] else f"Give one {kind}."
+
+
+def _places(flags: list[bool], which: bool) -> str:
+    places = [str(place) for place, flag in enumerate(flags, start=1) if flag == which]
+    return f"values {_listed(places)} are" if places[1:] else f"value {places[0]} is"
 
 
 def _listed(words: list[str]) -> str:

@@ -61,6 +61,8 @@ def test_no_answer(verdict):
         (" Lasso", "lasso"),
         ("c.", "c"),
         ("(C)", "c"),
+        ("ｃ", "c"),
+        ("The variance.", "variance"),
         ("c. One time in 3.", "c"),
         ("Semi supervised", "semi-supervised"),
         ("too_low", "too low"),
@@ -69,6 +71,7 @@ def test_no_answer(verdict):
         ("a", {"a"}),
         ([], set()),
         ([10, 9], {9, 10}),
+        (pd.Timestamp("1987-04-06"), pd.Timestamp("1987-04-06")),
     ],
     ids=kind,
 )
@@ -136,6 +139,12 @@ def test_a_listed_mistake_gets_its_own_hint_rounded_or_not(verdict):
     assert verdict(190, 191, mistakes=iter(mistakes)) == "Not yet. Count the empty model."
 
 
+def test_a_part_of_a_listed_mistake_is_right_only_if_it_is_so_unrounded(verdict):
+    mistakes = [([0.30513, 0.20067], "Use ddof=0."), ([0.35233, 9.0], "Centre it.")]
+    assert verdict([0.31, 0.2], [0.35233, 0.23171], mistakes=mistakes) == "Not yet. Use ddof=0."
+    assert "Value 1 is right" in verdict([0.35, 9], [0.35233, 0.23171], mistakes=mistakes)
+
+
 @pytest.mark.parametrize(
     ("answer", "expected", "says"),
     [
@@ -146,7 +155,7 @@ def test_a_listed_mistake_gets_its_own_hint_rounded_or_not(verdict):
         ("0,234", 0.2336, "Give one number. Think again."),
         (3, "c", "Give one label. Think again."),
         (2.6, [2.561, 35.865], "Give a list of 2 numbers. Think again."),
-        (len, {"a"}, "Give a list of labels. Think again."),
+        (len, 3.0, "Give one number. Think again."),
         ([2.6, 9], [2.561, 35.865], "Value 1 is right, but value 2 is not. Think again."),
         ([None, 36], [2.561, 35.865], "Value 2 is right, but value 1 is not. Think again."),
         ("a,x,c", list("abc"), "Values 1 and 3 are right, but value 2 is not. Think again."),

@@ -1,5 +1,6 @@
 """Every task of every lab, tried with the values that its check was given when the book ran."""
 
+import code
 import dis
 import re
 from dataclasses import dataclass, field
@@ -162,9 +163,9 @@ def test_solutions_are_folded_on_the_site(article, lab):
     assert len(folded) >= len(tasks_of(pages.read(lab)))
 
 
-def global_names(code):
+def global_names(compiled):
     """Each use of a global name, in order, with whether it is being set."""
-    for step in dis.get_instructions(code):
+    for step in dis.get_instructions(compiled):
         if step.opname in ("LOAD_NAME", "LOAD_GLOBAL", "STORE_NAME"):
             yield step.argval, step.opname == "STORE_NAME"
         elif isinstance(step.argval, CodeType):
@@ -174,20 +175,33 @@ def global_names(code):
 @pytest.mark.parametrize("lab", LABS)
 def test_no_task_invites_overwriting_a_name_that_a_later_step_needs(lab):
     """A learner types `y = 1.5` if the question says so, or if the solution does."""
-    needed, at_risk = set(), []
+    needed, needed_after_task, at_risk = set(), set(), []
     for cell in reversed(pages.read(lab).cells):
-        tags = set(pages.tags(cell))
+        tags = pages.tags(cell)
         if cell.cell_type == "markdown":
             question = "".join(HEADING.split(cell.source)[1:])
             at_risk += needed & set(re.findall(r"[$`](\w+) ?=", question))
         elif "remove-cell" not in tags:
             uses = list(global_names(compile(cell.source, lab, "exec")))
-            set_here = {name for name, is_set in uses if is_set}
-            if "solution" in tags:
-                at_risk += [name for name in needed & set_here if not name.startswith("answer_")]
             for name, is_set in reversed(uses):
                 (needed.discard if is_set else needed.add)(name)
+            if "check" in tags:
+                needed_after_task = {name for name in needed if not name.startswith("answer_")}
+            if "solution" in tags:
+                at_risk += needed_after_task & {name for name, is_set in uses if is_set}
     assert at_risk == []
+
+
+@pytest.mark.parametrize("lab", LABS)
+def test_cells_can_be_pasted_at_a_plain_python_prompt(lab, capsys):
+    """There a blank line ends a loop or a function, and nothing else does."""
+    prompt = code.InteractiveConsole()
+    prompt.runcode = lambda compiled: None
+    for cell in pages.read(lab).cells:
+        if cell.cell_type == "code" and "remove-cell" not in pages.tags(cell):
+            for line in [*cell.source.splitlines(), ""]:
+                prompt.push(line)
+            assert capsys.readouterr().err == "", cell.source
 
 
 @pytest.mark.parametrize("lab", LABS)

@@ -63,7 +63,7 @@ sphinx:
     html_copy_source: false
     html_use_index: false
     html_static_path: [book/_static]
-    html_css_files: [book.css]
+    html_css_files: [book.css, figures.css]
     html_js_files: [book.js]
     html_context:
       default_mode: auto

@@ -1,10 +1,11 @@
 # docs/building.md describes each target.
 
 PYTHON ?= python3
-INSTALL ?= -r requirements.txt
+# $* is the extra of pyproject.toml that the target needs.
+INSTALL ?= -c constraints.txt -e '.[$*]'
 
 PY := .venv/bin/python
-INSTALLED := .venv/installed
+HAS := .venv/installed
 AXE := _build/node_modules/axe-core/axe.min.js
 
 # Without cached bytecode, every kernel starts several times slower.
@@ -13,48 +14,51 @@ unexport PYTHONDONTWRITEBYTECODE
 .PHONY: book page test test-browser lint format pdf lab bench clean
 .NOTPARALLEL:
 
-book: $(INSTALLED)
+book: $(HAS)-book
 	$(PY) -m tools book $(if $(REUSE),--reuse)
 
-page: $(INSTALLED)
+page: $(HAS)-author
 	@$(PY) -m tools page $(or $(PAGE),$(error Name a page: make page PAGE=book/ch06/ridge)) $(if $(REUSE),--reuse)
 
-# Building the book is what runs nbmake on every page.
-test: book
+# Building the book is what runs `pytest --nbmake` on every page.
+test: $(HAS)-test book
 	$(PY) -m tools learner
 	OMP_NUM_THREADS=1 MPLBACKEND=agg $(PY) -m pytest -q -n 2 \
 		--doctest-modules islr_helpers tests --ignore tests/browser
 
-test-browser: book $(AXE)
+test-browser: $(HAS)-test $(HAS)-browser book $(AXE)
 	$(PY) -m pytest -q -n 2 tests/browser
 
-lint: $(INSTALLED)
+lint: $(HAS)-dev
 	$(PY) -m ruff check .
 	$(PY) -m ruff format --check .
 	$(PY) -m mypy
 	$(PY) -m tools lint
 
-format: $(INSTALLED)
+format: $(HAS)-author
 	$(PY) -m ruff format .
 	$(PY) -m tools format
 
-pdf: book
+pdf: $(HAS)-browser book
 	$(PY) -m tools pdf
 
-lab: $(INSTALLED)
+lab: $(HAS)-workbook
 	$(PY) -m tools lab
 
-bench: $(INSTALLED)
-	$(PY) -m pip install -q -r benchmarks/requirements.txt
+bench: $(PY)
+	$(PY) -m pip install -q -c constraints.txt -e . -r benchmarks/requirements.txt
 	$(PY) -m benchmarks
 
 clean:
 	rm -rf _build .mypy_cache .pytest_cache .ruff_cache
 
-$(INSTALLED): requirements.txt
+$(PY):
 	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("Python 3.11 or newer is needed: make PYTHON=python3.11")'
-	test -x $(PY) || $(PYTHON) -m venv .venv
-	$(PY) -m pip install $(INSTALL)
+	$(PYTHON) -m venv .venv
+
+$(HAS)-%: constraints.txt pyproject.toml | $(PY)
+	@echo "Installing the libraries for '$*' in .venv"
+	$(PY) -m pip install -q $(INSTALL)
 	@touch $@
 
 $(AXE):

@@ -18,34 +18,28 @@ from .evaluation.decomposition import bias_variance
 from .flexible.neighbours import knn_errors, knn_probability
 from .flexible.splines import SplinePath, smoothing_spline
 from .lambdas import convert_lambda
-from .methods import (
-    backward_stepwise,
-    best_subset,
-    forward_stepwise,
-    hybrid_stepwise,
-    lasso,
-    pcr,
-    pls,
-    ridge,
-)
+from .methods.components import pcr, pls
+from .methods.penalised import elastic_net, lasso, least_squares, relaxed_lasso, ridge
+from .methods.subsets import backward_stepwise, best_subset, forward_stepwise, hybrid_stepwise
 from .notebook.exercises import check
 from .notebook.explorer import explorer
-from .path import LinearModel, Path
-from .tables.encoding import design_matrix
+from .path import ComponentPath, LinearModel, Path, SubsetPath
+from .tables import design_matrix
 
 # These need scikit-learn or matplotlib, which are slow to import, so they load on first use.
 _LAZY = {
-    "PathRegressor": "estimators",
+    **dict.fromkeys(["PathClassifier", "PathRegressor"], "estimators"),
     **dict.fromkeys(["COLOURS", "label_lines", "panels", "use_style"], "notebook.style"),
     **dict.fromkeys(["plot_bias_variance", "plot_cv", "plot_path"], "notebook.plots"),
 }
 
 __all__ = [
-    "CVCurve", "Comparison", "LinearModel", "MixtureProblem", "Path", "RegressionProblem",
-    "SplinePath", "backward_stepwise", "best_subset", "bias_variance", "check", "compare",
-    "convert_lambda", "curve_problem", "cv_curve", "design_matrix", "explorer", "forward_stepwise",
-    "hybrid_stepwise", "knn_errors", "knn_probability", "lasso", "linear_problem", "load", "pcr",
-    "pls", "ridge", "sim_a", "sim_b", "smoothing_spline",
+    "CVCurve", "Comparison", "ComponentPath", "LinearModel", "MixtureProblem", "Path",
+    "RegressionProblem", "SplinePath", "SubsetPath", "backward_stepwise", "best_subset",
+    "bias_variance", "check", "compare", "convert_lambda", "curve_problem", "cv_curve",
+    "design_matrix", "elastic_net", "explorer", "forward_stepwise", "hybrid_stepwise", "knn_errors",
+    "knn_probability", "lasso", "least_squares", "linear_problem", "load", "pcr", "pls",
+    "relaxed_lasso", "ridge", "sim_a", "sim_b", "smoothing_spline",
 ]  # fmt: skip
 __all__ += list(_LAZY)
 

@@ -1,22 +1,23 @@
 """Cross-validate a whole path, redoing the scaling and the search in every fold."""
 
-from collections.abc import Callable, Iterator
-from functools import partial
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from ..methods import Solver, find_solver
-from ..path import LinearModel, Path
-from ..solvers.factor import Fits, Reduced, Summary, leave_each_out, summarise
-from ..solvers.subsets.logistic import deviance
+from ..fitted import warn_at_edge
+from ..methods.base import Solver
+from ..methods.own import read_method
+from ..methods.penalised import Penalised
+from ..solvers.fits import ARITHMETIC_NOISE, STORAGE_NOISE
 from ..support import arguments
 from ..support.display import Printable, number, spread
-from ..support.progress import progress
-from ..tables import inputs
-from ..tables.encoding import Data, prepare
-from .folds import Fold, make_folds
+from ..tables import prepare
+from .folds import Folds, check_groups_line_up, make_folds
+from .open_grid import walk_grid
+from .samples import FoldSamples
+from .statistics import over_folds
 
 RULES = ["min", "one_se"]
 
@@ -30,51 +31,75 @@ class CVCurve(Printable):
         The MSE of each fold (rows) at each grid value (columns). For a logistic path it is the
         deviance per observation.
     mean, se : Series
-        The mean of the folds' errors, and their standard deviation over the root of their number.
+        The mean of the folds' errors, weighted by their numbers of rows, and its standard error.
+        Folds that test the same rows again do not make the standard error smaller.
     path : Path
         The method fitted to all the rows, on the same grid.
     """
 
-    def __init__(self, path: Path, errors: np.ndarray, user_grid: bool) -> None:
-        self.path, self._user_grid = path, user_grid
-        self.fold_errors = pd.DataFrame(errors, columns=path.grid, copy=False)
-        self.mean = pd.Series(errors.mean(axis=0), path.grid, name="mean")
-        self.se = pd.Series(standard_error(errors), path.grid, name="se")
+    def __init__(
+        self, solver: Solver, path: Any, errors: np.ndarray, folds: Folds, user_grid: bool
+    ) -> None:
+        self.path, self._user_grid, self._errors = path, user_grid, errors
+        self.title, self.error_name = getattr(path, "title", solver.title), solver.family.label
+        self.grid = pd.Index(path.grid)
+        mean, se = over_folds(errors, folds)
+        self.mean, self.se = (
+            pd.Series(mean, self.grid, name="mean"),
+            pd.Series(se, self.grid, name="se"),
+        )
+        # Errors that differ by rounding alone are ties, and the simplest model takes a tie.
+        limit = mean.min() * (1 + 1e-10) + rounding_error(folds.data.y)
+        self.rows = {"min": int((mean <= limit).argmax())}
+        if folds.independent > 1:
+            self.rows["one_se"] = int((mean <= limit + se[self.rows["min"]]).argmax())
 
-    def select(self, rule: str = "min") -> LinearModel:
+    @property
+    def fold_errors(self) -> pd.DataFrame:
+        return pd.DataFrame(self._errors, columns=self.grid, copy=True)
+
+    def select(self, rule: str = "min") -> Any:
         """Return the model with the least error (``"min"``), or the simplest one within a
         standard error of that (``"one_se"``), fitted to all the rows."""
         arguments.check_choice("rule", rule, RULES)
-        if rule == "one_se" and len(self.fold_errors) < 2:
+        if rule not in self.rows:
             raise ValueError('One split gives no standard error. Use "min", or more folds.')
-        return self.path._choose(self._row(rule), self._user_grid)
+        if self._user_grid:
+            warn_at_edge(self.path, self.rows[rule])
+        return self.path.model(self.grid[self.rows[rule]])
 
-    def _row(self, rule: str) -> int:
-        mean = self.mean.to_numpy()
-        # Errors that differ by rounding alone are ties, and the simplest model takes a tie.
-        limit = mean.min() * (1 + 1e-10) + 100 * self.path._rounding
-        if rule == "one_se":
-            limit += self.se.iloc[self._row("min")]
-        return int((mean <= limit).argmax())
+    def plot(self, **options: Any) -> Any:
+        """Draw the curve, as `plot_cv` does, and return the axes."""
+        from ..notebook.plots import plot_cv
+
+        return plot_cv(self, **options)
 
     def _summary(self) -> tuple[str, pd.DataFrame]:
-        picks = {rule: self._row(rule) for rule in RULES[: len(self.fold_errors)]}
-        rows = sorted({*spread(len(self.mean), 6), *picks.values()})
+        rows = sorted({*spread(len(self.mean), 6), *self.rows.values()})
         table = pd.concat([self.mean, self.se], axis="columns").iloc[rows]
-        table["chosen by"] = [", ".join(r for r in picks if picks[r] == row) for row in rows]
+        table["chosen by"] = [
+            ", ".join(r for r in self.rows if self.rows[r] == row) for row in rows
+        ]
         table.index = pd.Index([number(value) for value in table.index], name=table.index.name)
-        over = f"{len(self.fold_errors)} folds" if len(picks) > 1 else "one split"
-        return f"{self.path._title}: error over {over}", table
+        over = f"{len(self._errors)} folds" if len(self._errors) > 1 else "one split"
+        return f"{self.title}: error over {over}", table
 
 
-def standard_error(errors: np.ndarray) -> np.ndarray:
-    if len(errors) < 2:
-        return np.full(errors.shape[1], np.nan)
-    return errors.std(axis=0, ddof=1) / len(errors) ** 0.5
+def rounding_error(y: np.ndarray) -> float:
+    """An MSE that rounding alone could give."""
+    return 100 * (ARITHMETIC_NOISE * y.std() + STORAGE_NOISE * abs(y.mean())) ** 2
 
 
 def cv_curve(
-    method: Callable, X: Any, y: Any, *, cv: Any = 10, seed: int = 0, grid: Any = None
+    method: Callable,
+    X: Any,
+    y: Any,
+    *,
+    cv: Any = 10,
+    seed: int = 0,
+    grid: Any = None,
+    groups: Any = None,
+    **options: Any,
 ) -> CVCurve:
     """Estimate the test error of every model on a path.
 
@@ -85,16 +110,24 @@ def cv_curve(
     Parameters
     ----------
     method : function
-        One of the eight methods, or your own ``method(X, y, grid=...)`` that returns a `Path`.
-        For logistic regression, pass ``functools.partial(method, family="binomial")``.
+        One of the package's methods, or your own ``method(X, y, grid=...)``. Yours must return
+        something with a ``grid`` (simplest model first), a ``predict(X)`` that gives a column for
+        each grid value, and a ``model(value)``.
     X, y
         As for `best_subset`.
     cv : int, "loo", scikit-learn splitter or list of (train, test) row positions
-        A number means that many shuffled folds.
+        A number means that many shuffled folds, each with its share of each class.
     seed : int
         Decides the shuffle.
     grid : list, optional
-        By default, the grid that `method` chooses for all the rows.
+        By default, the grid that `method` chooses for all the rows. A default grid of lambdas goes
+        on while the error may still fall. On large or logistic problems it ends once the error
+        has clearly turned up.
+    groups : Series or array, optional
+        A label for each row, such as the patient that it came from. A group is never on both sides
+        of a fold. Without it, the same holds for exact copies of a row that chance cannot explain.
+    **options
+        Passed to `method`, such as ``family="binomial"``.
 
     Examples
     --------
@@ -105,84 +138,16 @@ def cv_curve(
     >>> curve.select("min").at, curve.select("one_se").at
     (6, 4)
     """
-    solver = find_solver(method)
-    if solver is None:
-        return _refit_each_fold(method, X, y, cv, seed, grid)
-    data = prepare(X, y, solver.family)
-    return cross_validate([solver], data, make_folds(cv, data, seed), grid)[0]
+    solver, grid = read_method(method, X, y, grid, **options)
+    check_groups_line_up(groups, y)
+    folds = make_folds(cv, prepare(X, y, solver.family_name), seed, groups)
+    return cross_validate(solver, FoldSamples(folds), grid)
 
 
-def cross_validate(
-    solvers: list[Solver], data: Data, folds: list[Fold], grid: Any = None
-) -> list[CVCurve]:
-    """Cross-validate several methods, reducing each fold once for them all."""
-    n, tests = len(data.y), [summarise(data.X, data.y, fold.test) for fold in folds]
-    whole, trainings = _summarise_training(data, folds, tests)
-    if grid is None and any(solver.axis == "lambda" for solver in solvers):
-        # The merged summary differs in the last bit, and so would the lambdas that label the rows.
-        whole = None
-    problem = Reduced(whole or summarise(data.X, data.y))
-    grids = [_shared_grid(s.read_grid(grid, problem), s.axis, folds, n) for s in solvers]
-    paths = [s.path(data, problem, values) for s, values in zip(solvers, grids, strict=True)]
-    errors = [np.empty((len(folds), len(values))) for values in grids]
-    for k, training in enumerate(progress(trainings, "Cross-validating", len(folds))):
-        part, test = Reduced(training), folds[k].test
-        for solver, values, table in zip(solvers, grids, errors, strict=True):
-            if solver.family == "binomial":
-                fits = solver.solve(part, values, data.take(folds[k].training_rows(n)))
-                log_odds = fits.apply(part.scale(data.X[test])) + fits.level
-                table[k] = deviance(log_odds.T, data.y[test]) / len(test)
-            else:
-                table[k] = _test_mse(solver.solve(part, values), part, tests[k])
-    return [CVCurve(*pair, grid is not None) for pair in zip(paths, errors, strict=True)]
-
-
-def _summarise_training(
-    data: Data, folds: list[Fold], tests: list[Summary]
-) -> tuple[Summary | None, Iterator[Summary]]:
-    n, p = data.X.shape
-    tested = np.bincount(np.concatenate([fold.test for fold in folds]), minlength=n)
-    # Merging pays only where the test sets tile the rows and a factor is smaller than its rows.
-    if n > 2 * p and (tested == 1).all() and all(fold.train is None for fold in folds):
-        return leave_each_out(tests)
-    return None, (summarise(data.X, data.y, fold.training_rows(n)) for fold in folds)
-
-
-def _shared_grid(grid: np.ndarray, axis: str, folds: list[Fold], n: int) -> np.ndarray:
-    most = min(fold.training_size(n) for fold in folds) - 1
-    if axis != "lambda" and grid[0] > most:
-        raise ValueError(
-            f"There are too few rows for the folds: a training fold supports {axis} up to {most}, "
-            f"but the grid starts at {grid[0]}."
-        )
-    return grid if axis == "lambda" else grid[grid <= most]
-
-
-def _test_mse(fits: Fits, training: Reduced, test: Summary) -> np.ndarray:
-    """The spread of the residuals about their mean, plus the square of that mean."""
-    offset = (test.mean - training.mean) * test.n**0.5
-    rows = np.concatenate([test.factor, offset[None]])
-    residuals = rows[:, -1:] - fits.apply(rows[:, :-1] * training.shrink)
-    return np.einsum("ij,ij->j", residuals, residuals) / test.n
-
-
-def _refit_each_fold(method: Callable, X: Any, y: Any, cv: Any, seed: int, grid: Any) -> CVCurve:
-    path = method(X, y, grid=grid)
-    if not isinstance(path, Path):
-        raise ValueError(f"method must return a Path, as isl.lasso does, not {path!r:.60}.")
-    classes = path._frame.classes
-    data = prepare(X, y, "binomial" if classes else "gaussian")
-    n, folds = len(data.y), make_folds(cv, data, seed)
-    shared = _shared_grid(path._grid, path._axis, folds, n)
-    refit = partial(method, grid=shared)
-    if len(shared) < len(path._grid):
-        path = refit(X, y)
-    table = data.as_table().iloc if inputs.has_names(X) else data.X
-    errors = np.empty((len(folds), len(shared)))
-    for k, fold in enumerate(progress(folds, "Cross-validating", len(folds))):
-        train, truth = fold.training_rows(n), data.y[fold.test]
-        values = refit(table[train], data.y[train])._linear_predictor(table[fold.test]).T
-        values = values[np.minimum(np.arange(len(shared)), len(values) - 1)]
-        total = deviance(values, truth) if classes else ((truth - values) ** 2).sum(axis=1)
-        errors[k] = total / len(truth)
-    return CVCurve(path, errors, grid is not None)
+def cross_validate(solver: Solver, samples: FoldSamples, wanted: Any) -> CVCurve:
+    grid = solver.grid(samples.whole, wanted, samples.folds.fewest_rows)
+    if isinstance(solver, Penalised) and wanted is None and len(grid) > 1:
+        path, errors = walk_grid(solver, samples, grid)
+    else:
+        path, errors = solver.path(samples.whole, grid), samples.errors(solver, grid)
+    return CVCurve(solver, path, errors, samples.folds, wanted is not None)

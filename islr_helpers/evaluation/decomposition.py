@@ -2,6 +2,7 @@
 
 import inspect
 from collections.abc import Callable, Mapping
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -9,12 +10,12 @@ import numpy as np
 import pandas as pd
 
 from ..data.simulated import RegressionProblem
-from ..flexible.splines import SplinePath, smoothing_spline
-from ..methods import find_solver
-from ..solvers.factor import Reduced, summarise
+from ..methods.base import Refit
+from ..methods.own import read_method
+from ..solvers.sample import Sample
 from ..support import arguments
-from ..support.progress import repeat
-from ..tables.encoding import prepare
+from ..support.parallel import repeat
+from ..tables import prepare
 
 FITS_PER_JOB = 10
 
@@ -37,8 +38,9 @@ def bias_variance(
     Parameters
     ----------
     method : function or dict
-        A path method such as `ridge` or `smoothing_spline`; or a function that turns one value of
-        `grid` into a scikit-learn regressor; or a dict of scikit-learn regressors.
+        A method as for `cv_curve`; or a function that turns one value of `grid` into a
+        scikit-learn regressor; or a dict of scikit-learn regressors. Those get the encoded
+        predictors, with their names if the problem holds a table.
     problem : RegressionProblem
     grid : list, optional
         By default, the grid that a path method chooses for one training set.
@@ -102,51 +104,32 @@ def _sum_errors(
     return error, squared, train_mse
 
 
-def _fitter(
-    method: Any, X: Any, y: np.ndarray, test_X: Any, grid: Any
-) -> tuple[pd.Index, Callable]:
+def _fitter(method: Any, X: Any, y: np.ndarray, test_X: Any, grid: Any) -> tuple[pd.Index, Refit]:
     """Return the grid, and a function from y to test predictions and training RSS along it."""
     data = prepare(X, y)
-    rows = data.encoding.transform(test_X)[0]
-    if isinstance(method, Mapping):
-        family = method
-    elif method is smoothing_spline:
-        splines = SplinePath(data, grid)
-        basis = np.hstack(splines._basis(rows))
-
-        def smooth(y: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-            coef, rss = splines._solve(y)
-            return basis @ coef, rss
-
-        return splines.grid, smooth
-    elif solver := find_solver(method):
-        index = solver.fit(data, grid).grid
-
-        def solve(y: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-            reduced = Reduced(summarise(data.X, y))
-            fits = solver.solve(reduced, index.to_numpy())
-            predictions = fits.apply(reduced.scale(rows)) + reduced.y_mean
-            return predictions, reduced.rss(fits.coef())
-
-        return index, solve
-    elif "grid" in inspect.signature(method).parameters:
-        index = method(X, y, grid=grid).grid
-
-        def refit(y: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-            path = method(X, y, grid=index)
-            return path.predict(test_X).to_numpy(), path.rss.to_numpy()
-
-        return index, refit
-    elif grid is None:
-        raise ValueError("A family of scikit-learn regressors needs grid=, the values to try.")
-    else:
-        family = {value: method(value) for value in grid}
-    return pd.Index(list(family)), partial(_fit_regressors, list(family.values()), data.X, rows)
+    test = replace(data, X=data.encoding.transform(test_X)[0], y=np.zeros(len(test_X)))
+    if not isinstance(method, Mapping) and (not callable(method) or _takes_grid(method)):
+        solver, wanted = read_method(method, X, y, grid)
+        whole = Sample(data)
+        values = solver.grid(whole, wanted)
+        return pd.Index(solver.path(whole, values).grid), solver.refitter(data, values, test)
+    if not isinstance(method, Mapping):
+        if grid is None:
+            raise ValueError("A family of scikit-learn regressors needs grid=, the values to try.")
+        method = {value: method(value) for value in grid}
+    tables = [part.X for part in (data, test)]
+    if data.encoding.by_name:
+        tables = [pd.DataFrame(rows, columns=data.encoding.names) for rows in tables]
+    return pd.Index(list(method)), partial(_fit_regressors, list(method.values()), *tables)
 
 
-def _fit_regressors(regressors: list, X: np.ndarray, test_X: np.ndarray, y: np.ndarray) -> tuple:
+def _takes_grid(method: Callable) -> bool:
+    return "grid" in inspect.signature(method).parameters
+
+
+def _fit_regressors(regressors: list, X: Any, test_X: Any, y: np.ndarray) -> tuple:
     from sklearn.base import clone
 
-    points = np.vstack([X, test_X])
+    points = pd.concat([X, test_X]) if isinstance(X, pd.DataFrame) else np.vstack([X, test_X])
     values = np.column_stack([clone(model).fit(X, y).predict(points) for model in regressors])
     return values[len(X) :], ((y[:, None] - values[: len(X)]) ** 2).sum(axis=0)

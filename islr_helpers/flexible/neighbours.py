@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..support import arguments
+from ..support.axes import NEIGHBOURS
 from ..support.display import listing
 from ..support.progress import progress
-from ..tables.encoding import Data, prepare, read_labels
+from ..tables import Data, prepare, read_test_set
 
 BLOCK_CELLS = 50_000
 SAME = 1e-9  # distances or votes that differ by this share differ by rounding alone
@@ -38,8 +38,8 @@ def knn_errors(X: Any, y: Any, X_test: Any, y_test: Any, *, grid: Any = None) ->
     [0.0, 0.5, 1.0]
     """
     data = prepare(X, y, "classes")
-    ks, (points, _) = _read_ks(grid, data), data.encoding.transform(X_test)
-    points, truth = read_labels(X_test, y_test, points, data.classes or [])
+    ks = _read_ks(grid, data)
+    points, truth = read_test_set(data.encoding, data.classes, X_test, y_test)
     right = np.zeros(len(ks))
     for rows, votes in _votes(data, points, ks):
         winners = votes >= votes.max(axis=0) - SAME
@@ -76,7 +76,7 @@ def knn_probability(
 
 def _read_ks(grid: Any, data: Data) -> np.ndarray:
     n = len(data.y)
-    ks = arguments.read_grid(range(1, min(n, 100) + 1) if grid is None else grid, "K")
+    ks = NEIGHBOURS.read(range(1, min(n, 100) + 1) if grid is None else grid)
     if ks[0] < 1 or ks[-1] > n:
         raise ValueError(f"K must lie between 1 and the number of training rows, {n}.")
     return ks

@@ -8,17 +8,13 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 
 from ..evaluation.cross_validation import RULES, CVCurve
-from ..path import Path
+from ..path import CRITERIA, Path, preferred_row
+from ..support import arguments
+from ..support.axes import AXES
 from ..support.display import listing
 from .style import COLOURS, label_lines, panels
 
 _LINE_COLOURS = ["blue", "orange", "green", "purple", "sky", "black"]  # red marks a choice
-_AXIS_LABELS = {
-    "lambda": r"$\lambda$",
-    "size": "Number of predictors",
-    "components": "Number of components",
-    "df": "Degrees of freedom",
-}
 
 
 def _horizontal(ax: Axes | None, grid: pd.Index, x: Any) -> tuple[Axes, np.ndarray]:
@@ -26,8 +22,9 @@ def _horizontal(ax: Axes | None, grid: pd.Index, x: Any) -> tuple[Axes, np.ndarr
     ax = ax or panels()[1]
     if x is not None:
         return ax, np.asarray(x)
-    ax.set_xlabel(_AXIS_LABELS.get(grid.name, grid.name))
-    if grid.name in ("lambda", "df") and grid.max() > 0:
+    axis = AXES.get(grid.name)
+    ax.set_xlabel(axis.label if axis else grid.name)
+    if axis and not axis.counts and grid.max() > 0:
         if grid.min() > 0:
             ax.set_xscale("log")
         else:
@@ -83,6 +80,20 @@ def plot_path(
     return ax
 
 
+def plot_criterion(path: Path, criterion: str, *, ax: Axes | None = None) -> Axes:
+    table = path.criteria()
+    arguments.check_choice("criterion", criterion, list(table))
+    ax, x = _horizontal(ax, path.grid, None)
+    scores = table[criterion]
+    ax.plot(x, scores, color=COLOURS["blue"], marker="o" if len(x) <= 25 else "", markersize=4)
+    if criterion in CRITERIA:
+        row = preferred_row(scores)
+        ax.plot(x[row], scores.iloc[row], "o", color=COLOURS["red"], markersize=8)
+    labels = {"rss": "RSS", "r2": "$R^2$", "deviance": "Deviance"}
+    ax.set_ylabel(labels.get(criterion) or CRITERIA[criterion][0])
+    return ax
+
+
 def plot_cv(curve: CVCurve, *, ax: Axes | None = None, x: Any = None, rules: Any = RULES) -> Axes:
     """Draw a cross-validation curve in a band of one standard error, with each rule's choice.
 
@@ -95,18 +106,18 @@ def plot_cv(curve: CVCurve, *, ax: Axes | None = None, x: Any = None, rules: Any
     >>> ax.get_xlabel()
     'Number of components'
     """
-    ax, x = _horizontal(ax, curve.path.grid, x)
+    ax, x = _horizontal(ax, curve.grid, x)
     mean, se = curve.mean.to_numpy(), curve.se.to_numpy()
     ax.fill_between(x, mean - se, mean + se, color=COLOURS["blue"], alpha=0.15, linewidth=0)
     ax.plot(x, mean, color=COLOURS["blue"], marker="o" if len(x) <= 25 else "", markersize=4)
     looks = {"min": ("Least error", "o", "red", 8), "one_se": ("One-SE choice", "s", "black", 11)}
-    for rule in list(rules)[: len(curve.fold_errors)]:
-        row, (label, marker, colour, size) = curve._row(rule), looks[rule]
+    for rule in [rule for rule in rules if rule in curve.rows]:
+        row, (label, marker, colour, size) = curve.rows[rule], looks[rule]
         ax.plot(x[row], mean[row], marker, color=COLOURS[colour], markersize=size, label=label,
                 fillstyle="full" if rule == "min" else "none", markeredgewidth=1.5)  # fmt: skip
     if rules:
         ax.legend()
-    ax.set_ylabel(f"Cross-validated {'MSE' if curve.path.rss.name == 'rss' else 'deviance'}")
+    ax.set_ylabel(f"Cross-validated {curve.error_name}")
     return ax
 
 
@@ -135,16 +146,16 @@ def plot_bias_variance(
     return ax
 
 
-def plot_comparison(table: pd.DataFrame, *, ax: Axes | None = None) -> Axes:
+def plot_comparison(table: pd.DataFrame, error_name: str, *, ax: Axes | None = None) -> Axes:
     ax = ax or panels()[1]
     rows = np.arange(len(table))
     groups = (True, "Within noise of the best", "blue", "o"), (False, "Further behind", "grey", "s")
     for close, label, colour, marker in groups:
         if (chosen := (table["within_noise"] == close).to_numpy()).any():
-            mse, se = table.loc[chosen, "mse"], table.loc[chosen, "se"]
+            mse, se = table.iloc[chosen, 0], table.loc[chosen, "se"]
             ax.errorbar(mse, rows[chosen], xerr=se, fmt=marker, color=COLOURS[colour], label=label)
     ax.set_yticks(rows, table.index)
-    ax.set(ylim=(len(table) - 0.5, -0.5), xlabel="Test MSE, with one standard error either side")
+    ax.set(ylim=(len(table) - 0.5, -0.5), xlabel=f"Test {error_name} ± one standard error")
     ax.xaxis.set_major_locator(MaxNLocator(4, steps=[1, 2, 5, 10]))
     ax.legend(loc="lower left", bbox_to_anchor=(0, 1), ncols=2, columnspacing=1, handletextpad=0.3)
     return ax

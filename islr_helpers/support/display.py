@@ -7,6 +7,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+MOST_ROWS = 40
+
 
 def listing(items: Iterable[Any], most: int = 8) -> str:
     words = [str(item) for item in items]
@@ -14,6 +16,7 @@ def listing(items: Iterable[Any], most: int = 8) -> str:
 
 
 def number(value: float) -> str:
+    """Four significant digits, or all those before the point."""
     return f"{value:,.0f}" if 1e3 <= abs(value) < 1e12 else f"{value:.4g}"
 
 
@@ -29,7 +32,10 @@ def _column_format(values: pd.Series) -> Callable[[float], str]:
 
 def _options(table: pd.DataFrame) -> dict:
     floats = table.select_dtypes(float)
-    return {"formatters": {name: _column_format(floats[name]) for name in floats}, "max_rows": 30}
+    return {
+        "formatters": {name: _column_format(floats[name]) for name in floats},
+        "max_rows": MOST_ROWS,
+    }
 
 
 def spread(length: int, most: int = 10) -> np.ndarray:

@@ -1,7 +1,7 @@
 """A progress bar that appears only once the work has lasted a while."""
 
 import time
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from typing import TypeVar
 
 T = TypeVar("T")
@@ -18,13 +18,3 @@ def progress(steps: Iterable[T], label: str, total: int | None = None) -> Iterat
             from tqdm import tqdm
 
             yield from tqdm(remaining, label, total, initial=done, leave=False)
-
-
-def repeat(
-    task: Callable[..., T], jobs: list[tuple], label: str, n_jobs: int | None
-) -> Iterator[T]:
-    """Run `task` on each tuple of arguments, in order, on `n_jobs` processes."""
-    from joblib import Parallel, delayed
-
-    results = Parallel(n_jobs, return_as="generator")(delayed(task)(*job) for job in jobs)
-    return progress(results, label, len(jobs))

@@ -107,6 +107,13 @@ def test_lambda_converted_for_scikit_learn_gives_the_same_fit(case, method, targ
     assert_allclose(ours, pipeline[-1].coef_, rtol=0, atol=1e-6 * ours.abs().max())
 
 
+@pytest.mark.parametrize("name", ["pcr", "pls"])
+def test_share_of_the_predictors_that_the_components_explain(case, name):
+    X, y, r = case
+    shares = getattr(isl, name)(X, y).variance_explained
+    assert_allclose(shares, [0, *r[name]["explained"]], rtol=1e-8)
+
+
 def test_smoothing_spline_with_repeated_x():
     auto, r = isl.load("Auto"), stored("Auto")
     splines = isl.smoothing_spline(auto["horsepower"].to_numpy(), auto["mpg"], grid=r["df"])

@@ -108,3 +108,8 @@ def test_hitters_searches_first_all_differ_at_size_seven(hitters):
     paths = [m(*hitters) for m in (isl.best_subset, isl.forward_stepwise, isl.backward_stepwise)]
     distinct = [len({tuple(path.model(d).selected) for path in paths}) for d in range(20)]
     assert distinct.index(3) == 7
+
+
+def test_hitters_first_two_principal_components(hitters):
+    shares = isl.pcr(*hitters).variance_explained
+    assert [shares[1], shares[2]] == approx([0.3831, 0.6015], abs=1e-4)  # R: 0.38314, 0.60155

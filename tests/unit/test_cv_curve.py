@@ -23,8 +23,12 @@ def assert_equals_refit(method, X, y, folds, cv=None, rtol=1e-8):
     curve = isl.cv_curve(method, X, y, cv=cv or folds)
     errors = refit_errors(method, X, y, folds, curve.path.grid)
     assert_allclose(curve.fold_errors, errors, rtol=rtol)
-    assert_allclose(curve.mean, errors.mean(axis=0), rtol=rtol)
-    assert_allclose(curve.se, errors.std(axis=0, ddof=1) / len(folds) ** 0.5, rtol=10 * rtol)
+    tests = [test for _, test in folds]
+    mean = np.average(errors, axis=0, weights=list(map(len, tests)))
+    assert_allclose(curve.mean, mean, rtol=rtol)
+    if len(np.unique(np.concatenate(tests))) == sum(map(len, tests)):
+        spread = np.average((errors - mean) ** 2, axis=0, weights=list(map(len, tests)))
+        assert_allclose(curve.se, (spread / (len(folds) - 1)) ** 0.5, rtol=10 * rtol)
     assert_close(curve.path.coef, method(X, y, grid=curve.path.grid).coef, rtol)
 
 
@@ -59,8 +63,8 @@ def test_a_level_seen_once_is_harmless(method):
     X, y = homes()
     X.loc[7, "town"] = "Aa"  # the baseline level, too
     curve = isl.cv_curve(method, X, y, cv=fold_pairs(48))
-    dummies = pd.get_dummies(X, drop_first=True)[curve.path.coef.columns]
-    expected = refit_errors(method, dummies, y, fold_pairs(48), curve.path.grid)
+    declared = X.astype({"town": "category"})
+    expected = refit_errors(method, declared, y, fold_pairs(48), curve.path.grid)
     assert_allclose(curve.fold_errors, expected, rtol=1e-8)
 
 
@@ -192,7 +196,7 @@ def test_one_validation_split_has_no_standard_error():
         (41, "too few rows.*40 rows, 41 folds"),
         (2.5, "number of folds"),
         ("ten", "number of folds"),
-        ([], "too few rows"),
+        ([], "no splits"),
         ([0, 1, 0], r"\(train, test\) pairs"),
         ([(range(30), range(29, 40))], "Row 29 is on both sides"),
         ([(range(30), [40])], "from 0 to 39"),

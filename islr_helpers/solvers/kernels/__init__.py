@@ -1,36 +1,48 @@
-"""The inner loops, compiled by numba on first use and cached on disk.
+"""The inner loops. numba compiles them on first use; without numba they run as plain Python.
 
 Each call does a bounded amount of work and keeps its state in the caller's arrays, so Python can
-show progress and take an interrupt between calls. numba notices a change only in a function's own
-file, so no compiled function calls one from another file.
+show progress and take an interrupt between calls.
 """
 
 import sys
 from collections.abc import Callable
+from importlib.util import find_spec
+from pathlib import Path
 from typing import Any
+from zlib import crc32
 
-import numba
-from numba.core import event
+# numba renews a function's cache only when its own file changes, so the name carries the rest.
+_SHARED_CODE = crc32(Path(__file__).with_name("vectors.py").read_bytes())
+IS_COMPILED = find_spec("numba") is not None
 
-WORK_PER_CALL = 100_000_000  # multiplications; a small fraction of a second
+if IS_COMPILED:
+    import numba
+    from numba.core import event
 
+    class _Announcer(event.Listener):
+        announced = False
 
-class _Announcer(event.Listener):
-    announced = False
+        def on_start(self, compilation: Any) -> None:
+            ours = compilation.data["dispatcher"].__module__.startswith(__name__)
+            if ours and not self.announced:
+                self.announced = True
+                print("islr_helpers: compiling, a few seconds, on first use only.", file=sys.stderr)
 
-    def on_start(self, compilation: Any) -> None:
-        if not self.announced and compilation.data["dispatcher"].__module__.startswith(__name__):
-            self.announced = True
-            print("islr_helpers: compiling, a few seconds, on first use only.", file=sys.stderr)
+        def on_end(self, compilation: Any) -> None:
+            pass
 
-    def on_end(self, compilation: Any) -> None:
-        pass
+    event.register("numba:compile", _Announcer())
+    IS_COMPILED = not getattr(numba.config, "DISABLE_JIT")  # noqa: B009
 
-
-event.register("numba:compile", _Announcer())
+# Work is counted in multiplications. Plain Python does some 300 times fewer in a second.
+WORK_PER_SECOND = 10**9 if IS_COMPILED else 3 * 10**6
+WORK_PER_CALL = WORK_PER_SECOND // 10
 
 
 def compiled(function: Callable) -> Any:
+    if not IS_COMPILED:
+        return function
+    function.__qualname__ += f"_{_SHARED_CODE:x}"
     # Reordering sums lets them run in vector registers; NaN and infinity keep their meaning.
     options: dict = {"fastmath": {"reassoc", "contract"}, "error_model": "numpy", "nogil": True}
     options["no_cfunc_wrapper"] = True  # unused, and slow to compile

@@ -9,6 +9,16 @@ import numpy as np
 from numpy import ndarray
 
 from . import WORK_PER_CALL, compiled
+from .vectors import (
+    add_multiple,
+    back_substitute,
+    close_gap,
+    dot,
+    eliminate,
+    forward_substitute,
+    rotate,
+    set_multiple,
+)
 
 
 def empty_state(y: ndarray, capacity: int) -> tuple:
@@ -16,26 +26,6 @@ def empty_state(y: ndarray, capacity: int) -> tuple:
     size = capacity + 1
     R, W = np.zeros((size, size)), np.zeros((size, size))
     return np.zeros((size, len(y))), R, W, np.zeros(size), y.copy(), np.zeros(size, np.int64)
-
-
-@compiled
-def dot(a: ndarray, b: ndarray) -> float:
-    total = 0.0
-    for i in range(len(a)):
-        total += a[i] * b[i]
-    return total
-
-
-@compiled
-def add_multiple(target: ndarray, factor: float, source: ndarray) -> None:
-    for i in range(len(source)):
-        target[i] += factor * source[i]
-
-
-@compiled
-def set_multiple(target: ndarray, factor: float, source: ndarray) -> None:
-    for i in range(len(source)):
-        target[i] = factor * source[i]
 
 
 @compiled
@@ -54,12 +44,6 @@ def orthogonalise(Q: ndarray, k: int, removed: ndarray) -> float:
         if length2 > 0.25 * before:  # little cancelled, so a second pass would find nothing
             break
     return length2**0.5
-
-
-@compiled
-def back_substitute(R: ndarray, k: int, right: ndarray, solution: ndarray) -> None:
-    for i in range(k - 1, -1, -1):
-        solution[i] = (right[i] - dot(R[i, i + 1 : k], solution[i + 1 : k])) / R[i, i]
 
 
 @compiled
@@ -95,26 +79,15 @@ def solve(state: tuple, k: int, coef: ndarray) -> None:
 
 
 @compiled
-def rotate(a: ndarray, b: ndarray, cos: float, sin: float) -> None:
-    for i in range(len(a)):
-        a[i], b[i] = cos * a[i] + sin * b[i], cos * b[i] - sin * a[i]
-
-
-@compiled
 def drop(state: tuple, k: int, position: int) -> None:
     """Remove ``active[position]``. The direction that is lost ends up in Q[k - 1]."""
     Q, R, W, qy, residual, active = state
     for i in range(k):
-        upper, lower = R[i, max(position, i - 1) : k], W[i, position : i + 2]
-        for j in range(len(upper) - 1):
-            upper[j] = upper[j + 1]
-        for j in range(len(lower) - 1):
-            lower[j] = lower[j + 1]
+        close_gap(R[i, max(position, i - 1) : k])
+        close_gap(W[i, position : i + 2])
     for i in range(position, k - 1):
         active[i] = active[i + 1]
-        length = (R[i, i] ** 2 + R[i + 1, i] ** 2) ** 0.5
-        cos, sin = R[i, i] / length, R[i + 1, i] / length
-        rotate(R[i, i : k - 1], R[i + 1, i : k - 1], cos, sin)
+        cos, sin = eliminate(R[i, i : k - 1], R[i + 1, i : k - 1])
         rotate(W[i, : i + 1], W[i + 1, : i + 1], cos, sin)
         rotate(Q[i], Q[i + 1], cos, sin)
         rotate(qy[i : i + 1], qy[i + 1 : i + 2], cos, sin)
@@ -185,9 +158,8 @@ def follow_lasso(
         for i in range(k):
             tilt[i] = signs[active[i]]
         set_multiple(pull, 0.0, residual)
+        forward_substitute(R, k, tilt)
         for i in range(k):
-            tilt[i] /= R[i, i]
-            add_multiple(tilt[i + 1 : k], -tilt[i], R[i, i + 1 : k])
             add_multiple(pull, tilt[i], Q[i])
         back_substitute(R, k, qy, least_squares)
         back_substitute(R, k, tilt, slope)

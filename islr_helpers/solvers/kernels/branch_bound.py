@@ -9,20 +9,9 @@ below a node fits better than all its undecided columns together, which prunes m
 from numpy import ndarray
 
 from . import compiled
+from .vectors import eliminate, tie_slack
 
 SORT_ABOVE = 12  # sorting fewer undecided columns costs more than it prunes
-
-
-@compiled
-def eliminate(factor: ndarray, row: int, column: int) -> None:
-    """Rotate two rows so that ``factor[row + 1, column]`` becomes zero."""
-    upper, lower = factor[row, column:], factor[row + 1, column:]
-    length = (upper[0] ** 2 + lower[0] ** 2) ** 0.5
-    if length > 0:
-        cos, sin = upper[0] / length, lower[0] / length
-        for i in range(len(upper)):
-            upper[i], lower[i] = cos * upper[i] + sin * lower[i], cos * lower[i] - sin * upper[i]
-        lower[0] = 0.0
 
 
 @compiled
@@ -51,7 +40,7 @@ def sort_by_importance(factor: ndarray, order: ndarray, start: int, scratch: nda
             factor[i, j - 1] = 0.0
             for row in range(i + 1):
                 factor[row, j], factor[row, j - 1] = factor[row, j - 1], factor[row, j]
-            eliminate(factor, i - 1, j - 1)
+            eliminate(factor[i - 1, j - 1 :], factor[i, j - 1 :])
             i -= 1
 
 
@@ -67,7 +56,7 @@ def record(
     earlier = 0
     for i in range(size):
         earlier += subsets[size, i] - chosen[i]
-    slack = 1e-10 * rss + 2 * (rss * floor) ** 0.5 + floor
+    slack = tie_slack(rss, floor)
     if rss < best[0, size] - slack or earlier > 0:
         for i in range(size):
             subsets[size, i] = chosen[i]
@@ -98,7 +87,7 @@ def search(
         work += 100 + count * height
         if returning:
             for row in range(min(rows - depth, count + 2) - 1):
-                eliminate(factor, row, start + row)
+                eliminate(factor[row, start + row :], factor[row + 1, start + row :])
         bound = factor[count, p] ** 2 if height > count else 0.0
 
         if count == 0 or bound >= best[2, depth + 1]:

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from ..factor import ARITHMETIC_NOISE, Reduced
+from ..fits import ARITHMETIC_NOISE, Fits
+from ..sample import Sample
 
 
 class LeastSquaresModel:
@@ -10,36 +11,40 @@ class LeastSquaresModel:
 
     MAX_PREDICTORS = 50
 
-    def __init__(self, problem: Reduced) -> None:
-        from ..kernels import active_set
+    def __init__(self, sample: Sample) -> None:
+        from ..kernels import active_set, vectors
 
-        self.problem, self.kernels = problem, active_set
+        self.factor = factor = sample.factor
+        self.kernels, self.vectors = active_set, vectors
         self.members: list[int] = []
-        self.capacity = min(problem.Z.shape)
-        self.state = active_set.empty_state(problem.y, self.capacity)
+        self.capacity = min(factor.Z.shape)
+        self.state = active_set.empty_state(factor.y, self.capacity)
         self.Q, _, self.W, _, self.residual, self.active = self.state
-        self.floor = ARITHMETIC_NOISE**2 * problem.tss
-        self.spare, self.gains = np.ones((2, problem.p)) * (problem.shrink > 0), np.empty(problem.p)
+        self.floor = ARITHMETIC_NOISE**2 * factor.scaling.tss
+        self.spare, self.gains = (
+            np.ones((2, factor.p)) * (factor.scaling.shrink > 0),
+            np.empty(factor.p),
+        )
         self.moves: list[tuple[np.ndarray, float]] = []  # not yet in `spare`, which few moves need
 
     @property
     def loss(self) -> float:
-        return self.kernels.dot(self.residual, self.residual)
+        return self.vectors.dot(self.residual, self.residual)
 
     def slack(self, loss: float) -> float:
-        """How far rounding could move a loss of this size. Closer losses are ties."""
-        return 1e-10 * loss + 2 * (loss * self.floor) ** 0.5 + self.floor
+        """Losses closer than this are ties."""
+        return self.vectors.tie_slack(loss, self.floor)
 
     def add(self, column: int) -> bool:
-        size, problem = len(self.members), self.problem
-        if added := self.kernels.add(self.state, size, problem.columns, problem.noise, column):
+        size, factor = len(self.members), self.factor
+        if added := self.kernels.add(self.state, size, factor.columns, factor.noise, column):
             self.members.append(column)
             self.moves.append((self.Q[size].copy(), -1.0))
         return added
 
     def add_best(self) -> bool:
         size, slack = len(self.members), self.slack(self.loss)
-        candidates = self.problem.columns, self.problem.noise, self.spare, slack, self.gains
+        candidates = self.factor.columns, self.factor.noise, self.spare, slack, self.gains
         self._update_spare()
         while size == len(self.members) < self.capacity:
             column = self.kernels.best_addition(self.Q, size, self.residual, *candidates)
@@ -52,7 +57,7 @@ class LeastSquaresModel:
 
     def _update_spare(self) -> None:
         for direction, change in self.moves:
-            self.kernels.shift_spare(self.problem.columns, direction, change, self.spare)
+            self.kernels.shift_spare(self.factor.columns, direction, change, self.spare)
         self.moves.clear()
 
     def drop(self, column: int) -> None:
@@ -67,9 +72,12 @@ class LeastSquaresModel:
         return self.loss + coef**2 / np.einsum("ij,ij->j", inverse, inverse)
 
     def coef(self) -> np.ndarray:
-        coef = np.zeros(self.problem.p)
+        coef = np.zeros(self.factor.p)
         self.kernels.solve(self.state, len(self.members), coef)
         return coef
+
+    def fits(self, coefs: list[np.ndarray]) -> Fits:
+        return Fits(self.factor.scaling, np.array(coefs))
 
     def best_subsets(
         self, order: list[int], greedy: list[list[int]], losses: list[float]
@@ -77,5 +85,4 @@ class LeastSquaresModel:
         """Improve a good subset of each size 0, 1, ... to the best one."""
         from .tree import SubsetTree
 
-        slacks = [self.slack(loss) for loss in losses]
-        return SubsetTree(self.problem, order, greedy, losses, slacks, self.floor).search()
+        return SubsetTree(self.factor, order, greedy, losses, self.floor).search()

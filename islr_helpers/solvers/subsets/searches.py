@@ -33,14 +33,14 @@ def forward(model: Model, largest: int) -> list[np.ndarray]:
 
 
 def backward(model: Model, largest: int) -> list[np.ndarray]:
-    problem = model.problem
-    if problem.rank >= problem.n - 1:
+    factor = model.factor
+    if factor.rank >= factor.n - 1:
         raise ValueError(
-            f"Backward stepwise starts from the full model, but {problem.p} predictors fit "
-            f"{problem.n} rows perfectly (p >= n - 1), so it cannot tell which to drop. "
+            f"Backward stepwise starts from the full model, but {factor.p} predictors fit "
+            f"{factor.n} rows perfectly (p >= n - 1), so it cannot tell which to drop. "
             "Use forward_stepwise, hybrid_stepwise or the lasso."
         )
-    for _ in _additions(model, problem.p):  # leaves out columns that depend on the others
+    for _ in _additions(model, factor.p):  # leaves out columns that depend on the others
         pass
     coefs, full = [], len(model.members)
     for size in progress(range(full, -1, -1), "Dropping predictors", full + 1):
@@ -74,7 +74,7 @@ def hybrid(model: Model, largest: int) -> list[np.ndarray]:
 
 
 def _check_search_size(model: Model, largest: int) -> None:
-    p, count = int(np.count_nonzero(model.problem.shrink)), 0
+    p, count = int(np.count_nonzero(model.factor.scaling.shrink)), 0
     for size in range(min(largest, p) + 1):
         count += comb(p, size)
         if count > 2**model.MAX_PREDICTORS:
@@ -91,13 +91,20 @@ def exhaustive(model: Model, largest: int) -> list[np.ndarray]:
     subsets = [members for members, _ in steps]
     if len(steps) > 2:  # forward selection's first step is already the best
         # Deciding on the most useful columns first prunes soonest.
-        order = list(dict.fromkeys([*subsets[-1], *np.flatnonzero(model.problem.shrink).tolist()]))
+        order = list(
+            dict.fromkeys([*subsets[-1], *np.flatnonzero(model.factor.scaling.shrink).tolist()])
+        )
         subsets = model.best_subsets(order, subsets, [loss for _, loss in steps])
+    return refit(model, subsets[::-1])[::-1]
+
+
+def refit(model: Model, subsets: list[list[int]]) -> list[np.ndarray]:
+    """The coefficients of each subset, by moving from one to the next."""
     coefs = []
-    for subset in reversed(subsets):
+    for subset in subsets:
         for column in sorted({*model.members} - {*subset}):
             model.drop(column)
         for column in sorted({*subset} - {*model.members}):
             model.add(column)
         coefs.append(model.coef())
-    return coefs[::-1]
+    return coefs

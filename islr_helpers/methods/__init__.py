@@ -1,0 +1,1 @@
+"""The methods that a user calls. Each carries its own solver, default grid and options."""

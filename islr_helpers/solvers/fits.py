@@ -1,0 +1,105 @@
+"""What a solver returns: coefficients, and the scale that they are on."""
+
+from typing import NamedTuple, Protocol
+
+import numpy as np
+
+from ..tables import Data
+
+ARITHMETIC_NOISE = 1e-14  # what rounding may do to a centred column of length 1
+STORAGE_NOISE = 2e-15  # what storing a float64 may do to it, relative to its size
+MOST_NOISE = 1e-2  # a coarse dtype never makes a whole column count as rounding
+
+
+class Scaling:
+    """How n rows are centred, and each predictor given length 1.
+
+    `noise` is the length that rounding alone could give each scaled column. It grows with the
+    column's offset, and with the `precision` of its dtype. A constant column has `shrink` 0.
+    """
+
+    def __init__(
+        self, n: int, mean: np.ndarray, squares: np.ndarray, precision: np.ndarray
+    ) -> None:
+        self.n, self.p = n, len(mean) - 1
+        self.mean, self.x_mean, self.y_mean = mean, mean[:-1], mean[-1]
+        length, offset = np.sqrt(squares), n**0.5 * np.abs(mean)
+        varies = length > STORAGE_NOISE * offset
+        shrink = np.divide(1, length, out=np.zeros_like(length), where=varies)
+        noise = ARITHMETIC_NOISE + STORAGE_NOISE * offset * shrink
+        coarse = np.minimum(precision * (1 + offset * shrink), MOST_NOISE)
+        self.shrink, self.noise = shrink[:-1], np.maximum(noise, coarse)[:-1]
+        self.tss, self.y_noise = float(squares[-1]), noise[-1] * length[-1]
+
+    @property
+    def sd(self) -> np.ndarray:
+        """Each predictor's standard deviation, with divisor n; 1 if it is constant."""
+        return 1 / np.where(self.shrink > 0, self.shrink * self.n**0.5, 1)
+
+    def combine(self, X: np.ndarray, slopes: np.ndarray) -> np.ndarray:
+        # Centring first keeps the digits that a huge intercept would cancel.
+        return (X - self.x_mean) @ slopes.T
+
+    def scale(self, X: np.ndarray, columns: np.ndarray | slice = slice(None)) -> np.ndarray:
+        """Centre and scale new rows, of all the predictors or of the given ones."""
+        return (X - self.x_mean[columns]) * self.shrink[columns]
+
+
+class Predictor(Protocol):
+    """Models along a grid, as the code that repeats fits sees them."""
+
+    def predict(self, data: Data, rows: np.ndarray | None = None) -> np.ndarray:
+        """The values of these rows, or of all, one column for each model."""
+
+
+class Fits(NamedTuple):
+    """One row of coefficients for each linear model, on scaled predictors.
+
+    With a `basis` the coefficients are ``weights @ basis``, and with `columns` the weights belong
+    to those predictors alone: wide data predict faster if the full rows are never formed. `level`
+    is each model's value at the predictors' means, where that is not the mean of y.
+    """
+
+    scaling: Scaling
+    weights: np.ndarray
+    basis: np.ndarray | None = None
+    columns: np.ndarray | None = None
+    level: np.ndarray | None = None
+
+    @classmethod
+    def join(cls, parts: "list[Fits]") -> "Fits":
+        if len(parts) == 1:
+            return parts[0]
+        levels = np.concatenate([part.levels() for part in parts])
+        return cls(parts[0].scaling, np.vstack([part.coef() for part in parts]), level=levels)
+
+    def take(self, rows: np.ndarray) -> "Fits":
+        level = None if self.level is None else self.level[rows]
+        return self._replace(weights=self.weights[rows], level=level)
+
+    def levels(self) -> np.ndarray:
+        return np.full(len(self.weights), self.scaling.y_mean) if self.level is None else self.level
+
+    def coef(self) -> np.ndarray:
+        if self.columns is None:
+            return self.weights if self.basis is None else self.weights @ self.basis
+        coef = np.zeros((len(self.weights), self.scaling.p))
+        coef[:, self.columns] = self.weights
+        return coef
+
+    def apply(self, scaled: np.ndarray) -> np.ndarray:
+        """The coefficients times scaled rows, which hold just the `columns` if there are any."""
+        return (scaled if self.basis is None else scaled @ self.basis.T) @ self.weights.T
+
+    def predict(self, data: Data, rows: np.ndarray | None = None) -> np.ndarray:
+        columns = slice(None) if self.columns is None else self.columns
+        return (
+            self.apply(self.scaling.scale(gather(data.X, rows, columns), columns)) + self.levels()
+        )
+
+
+def gather(X: np.ndarray, rows: np.ndarray | None, columns: np.ndarray | slice) -> np.ndarray:
+    """``X[rows][:, columns]``, without copying what is not wanted."""
+    if rows is None:
+        return X[:, columns]
+    return X[rows, columns] if isinstance(columns, slice) else X.T[columns[:, None], rows].T

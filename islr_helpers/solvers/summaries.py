@@ -1,0 +1,145 @@
+"""Shrink n rows of [X, y] to a summary that has the same least-squares answers.
+
+Summaries of separate blocks of rows merge without subtracting anything, which keeps
+cross-validation exact when one fold holds a wild value.
+"""
+
+from collections.abc import Callable, Iterator
+from functools import lru_cache, reduce
+from typing import NamedTuple, TypeVar
+
+import numpy as np
+from scipy.linalg import lapack
+
+BLOCK_CELLS = 60_000  # a block this small stays in the processor's cache
+SAFE_SINGULAR_VALUE = 3e-3  # from here up, a matrix of unit columns keeps 11 digits when squared
+
+Rows = np.ndarray | None  # None stands for all the rows
+
+
+class Moments(NamedTuple):
+    """`products` holds the centred cross-products or, for wide data, only their diagonal."""
+
+    n: int
+    mean: np.ndarray
+    products: np.ndarray
+
+    def merge(self, other: "Moments") -> "Moments":
+        n, mean, gap = _pool(self, other)
+        products = np.outer(gap, gap) if self.products.ndim == 2 else gap**2
+        products += self.products
+        products += other.products
+        return Moments(n, mean, products)
+
+
+class Triangle(NamedTuple):
+    """At most p + 1 `rows` with the data's centred cross-products. Nothing has been squared."""
+
+    n: int
+    mean: np.ndarray
+    rows: np.ndarray
+
+    def merge(self, other: "Triangle") -> "Triangle":
+        a, b = (other, self) if len(self.rows) < len(other.rows) else (self, other)
+        (n, mean, gap), width = _pool(a, b), len(a.mean)
+        extra = np.empty((len(b.rows) + 1, width), order="F")
+        extra[0], extra[1:] = gap, b.rows
+        if len(a.rows) < width:
+            return Triangle(n, mean, _triangulate(np.vstack([a.rows, extra])))
+        triangular = width if len(b.rows) == width else 0
+        merged = lapack.dtpqrt(triangular, min(width, 16), a.rows, extra, overwrite_b=True)
+        return Triangle(n, mean, merged[0])
+
+
+Summary = TypeVar("Summary", Moments, Triangle)
+
+
+def _pool(a: Summary, b: Summary) -> tuple[int, np.ndarray, np.ndarray]:
+    """The count and mean of two blocks together, and the row that the gap between them adds."""
+    n, gap = a.n + b.n, b.mean - a.mean
+    return n, a.mean + gap * (b.n / n), gap * (a.n * b.n / n) ** 0.5
+
+
+def moments(X: np.ndarray, y: np.ndarray, rows: Rows, diagonal: bool) -> Moments:
+    parts = (
+        Moments(n, mean, np.einsum("ij,ij->j", block, block) if diagonal else block.T @ block)
+        for n, mean, block in _centred_blocks(X, y, rows)
+    )
+    return reduce(Moments.merge, parts)
+
+
+def triangle(X: np.ndarray, y: np.ndarray, rows: Rows) -> Triangle:
+    parts = (
+        Triangle(n, mean, _triangulate(block)) for n, mean, block in _centred_blocks(X, y, rows)
+    )
+    return reduce(Triangle.merge, parts)
+
+
+def _centred_blocks(X: np.ndarray, y: np.ndarray, rows: Rows) -> Iterator[tuple]:
+    p, by_column = X.shape[1], X.flags.f_contiguous
+    step = max(BLOCK_CELLS // (p + 1), 16 * (p + 1))
+    for start in range(0, len(y) if rows is None else len(rows), step):
+        chosen = slice(start, start + step) if rows is None else rows[start : start + step]
+        values = y[chosen]
+        # Fresh memory costs more than arithmetic here, so everything happens in this one array.
+        n = len(values)
+        block = np.empty((n, p + 1), order="F" if by_column else "C")
+        if by_column and not isinstance(chosen, slice):
+            X.T.take(chosen, axis=1, out=block.T[:p], mode="clip")
+        else:
+            block[:, :p] = X[chosen]
+        block[:, p] = values
+        # Measuring from the first row makes a constant column exactly zero.
+        first = block[0].copy()
+        block -= first
+        total = np.ones(n) @ block
+        # This reflection centres the columns and leaves n - 1 rows, one for each degree of freedom.
+        block -= total / (n + n**0.5)
+        yield n, first + total / n, block[1:]
+
+
+def _triangulate(rows: np.ndarray) -> np.ndarray:
+    height, width = rows.shape
+    if height < width:
+        return rows
+    packed = lapack.dgeqrf(rows, lwork=64 * width, overwrite_a=True)[0]
+    return packed[:width] * _upper_ones(width)
+
+
+@lru_cache(1)
+def _upper_ones(width: int) -> np.ndarray:
+    return np.tri(width, dtype=bool).T
+
+
+def safe_cholesky(products: np.ndarray) -> np.ndarray | None:
+    """The same triangle as by QR in a third of the time, or None if that would cost digits."""
+    factor, failed = lapack.dpotrf(products.T)
+    if failed or least_singular_value(factor / np.sqrt(products.diagonal())) < SAFE_SINGULAR_VALUE:
+        return None
+    return factor
+
+
+def least_singular_value(upper: np.ndarray) -> float:
+    """A bound from below. LAPACK's own estimate can be many times too high."""
+    inverse, singular = lapack.dtrtri(upper)
+    size = lapack.dlange("F", inverse)
+    return 0.0 if singular or not size < np.inf else 1 / size
+
+
+def leave_each_out(blocks: list[Summary]) -> tuple[Summary, Callable[[], Iterator[Summary]]]:
+    """Summarise all K blocks, and all but each one in turn, in about 3K merges."""
+
+    def build(part: list[Summary]) -> tuple:
+        if len(part) == 1:
+            return part[0], None, None
+        left, right = build(part[: len(part) // 2]), build(part[len(part) // 2 :])
+        return left[0].merge(right[0]), left, right
+
+    def descend(node: tuple, outside: Summary | None) -> Iterator[Summary]:
+        _, left, right = node
+        for child, sibling in ((left, right), (right, left)):
+            others = sibling[0] if outside is None else outside.merge(sibling[0])
+            yield from [others] if child[1] is None else descend(child, others)
+
+    root = build(blocks)
+    return root[0], lambda: descend(root, None)

@@ -22,7 +22,7 @@ from .methods.components import pcr, pls
 from .methods.penalised import elastic_net, lasso, least_squares, relaxed_lasso, ridge
 from .methods.subsets import backward_stepwise, best_subset, forward_stepwise, hybrid_stepwise
 from .notebook.exercises import check
-from .notebook.explorer import explorer
+from .notebook.explorer import explorer, slider
 from .path import ComponentPath, LinearModel, Path, SubsetPath
 from .tables import design_matrix
 
@@ -39,7 +39,7 @@ __all__ = [
     "bias_variance", "check", "compare", "convert_lambda", "curve_problem", "cv_curve",
     "design_matrix", "elastic_net", "explorer", "forward_stepwise", "hybrid_stepwise", "knn_errors",
     "knn_probability", "lasso", "least_squares", "linear_problem", "load", "pcr", "pls",
-    "relaxed_lasso", "ridge", "sim_a", "sim_b", "smoothing_spline",
+    "relaxed_lasso", "ridge", "sim_a", "sim_b", "slider", "smoothing_spline",
 ]  # fmt: skip
 __all__ += list(_LAZY)
 

@@ -3,6 +3,7 @@
 import os
 from pathlib import Path
 
+from islr_helpers.notebook.publishing import PREVIEW
 from tools import checks, pages
 from tools.book import build
 from tools.checks.numbers import number_faults
@@ -18,6 +19,7 @@ def preview(page: str, reuse: bool) -> None:
     folder = pages.BUILD / "page" / Path(page).name
     folder.mkdir(parents=True, exist_ok=True)
     (toc := folder / "_toc.yml").write_text(f"format: jb-book\nroot: {page}\n", encoding="utf-8")
+    os.environ[PREVIEW] = "1"
     before = os.times()
     build(
         folder / "html",

@@ -1,49 +1,43 @@
-"""A slider over pictures drawn in advance, which therefore needs no running kernel."""
+"""Controls over pictures drawn in advance, which therefore need no running kernel."""
 
 from __future__ import annotations
 
 import base64
-import io
 import json
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from html import escape
-from numbers import Real
+from itertools import product
+from numbers import Integral, Real
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
-    from PIL.Image import Image
 
-_DPI = 110
-_BLOCK = 16  # WebP stores a picture in blocks of this many pixels a side.
+SCRIPT = Path(__file__).with_name("explorer.js")
+STYLE = Path(__file__).with_name("explorer.css")
 
-# Inline handlers and styles need no ids, and work alike on the site and in JupyterLab.
-# Each frame holds only what differs from the starting frame, which shows through from behind.
-# The slider starts disabled, so that it never looks alive where scripts do not run. The
-# picture enables it on loading, and so must come after it in the markup.
+# The script enables the controls, so that they never look alive where it does not run.
 # Without data-lm-suppress-shortcuts, JupyterLab takes the arrow keys for itself.
-_HTML = """\
-<div class="explorer mathjax_ignore" role="group" aria-label="Explorer: {label}" \
-style="display:flex;flex-direction:column;max-width:{width}px">
-<label style="display:block;margin-top:.5em">{label}: \
-<strong class="explorer-value" aria-hidden="true">{shown}</strong>
+_SLIDER = """\
+<label>{label}: <strong class="explorer-value" aria-hidden="true">{shown}</strong>
 <input type="range" min="0" max="{last}" value="{start}" aria-valuetext="{shown}" \
-autocomplete="off" data-lm-suppress-shortcuts="true" disabled \
-style="display:block;width:100%;height:2.5em;margin:0;accent-color:#0072B2" \
-data-frames="{frames}" data-texts="{texts}" oninput="
-this.slides ??= this.dataset.frames.split(' ');
-const box = this.closest('.explorer'), text = JSON.parse(this.dataset.texts)[this.value];
-const img = box.querySelector('img');
-img.style.backgroundImage ||= `url(${{this.slides[this.defaultValue]}})`;
-img.src = this.slides[this.value];
-box.querySelector('.explorer-value').textContent = text;
-this.setAttribute('aria-valuetext', text);"></label>
-<p class="explorer-hint">{hint}</p>
-<img src="{first}" alt="{alt}" width="{width}" height="{height}" \
-style="order:-1;width:100%;height:auto;background-size:100% 100%" \
-onload="this.parentNode.querySelector('input').disabled = false">
-</div>"""
+data-texts="{texts}" autocomplete="off" data-lm-suppress-shortcuts="true" disabled></label>"""
+_BUTTON = """\
+<p class="explorer-samples"><button type="button" value="0" data-samples="{samples}" \
+data-lm-suppress-shortcuts="true" disabled>Draw another sample</button>
+<span role="status">Sample <strong>1</strong> of {samples}</span></p>"""
+
+
+@dataclass(frozen=True)
+class Slider:
+    """What `slider` returns."""
+
+    label: str
+    stops: list[Any]
+    texts: list[str]
+    start: int
 
 
 @dataclass(frozen=True)
@@ -52,7 +46,25 @@ class Explorer:
 
     label: str
     texts: list[str]
-    html: str = field(repr=False)
+    alt: str
+    controls: str = field(repr=False)
+    films: dict[str, dict[str, Any]] = field(repr=False)
+
+    @property
+    def html(self) -> str:
+        """The whole explorer, which needs no other file."""
+        from .vectors import svg
+
+        film = self.films["wide"]
+        first = base64.b64encode(svg(film, film["start"]).encode()).decode()
+        width, height = film["size"]
+        picture = (
+            f'<img src="data:image/svg+xml;base64,{first}" alt="{escape(self.alt)}" '
+            f'width="{width}" height="{height}">'
+        )
+        body = markup(self.label, picture, self.controls, f"data-film='{_quoted(film)}'")
+        style, script = (file.read_text(encoding="utf-8") for file in (STYLE, SCRIPT))
+        return f"<style>{style}</style>{body}<script>{script}</script>"
 
     def __repr__(self) -> str:
         return f"Explorer: {self.label} from {self.texts[0]} to {self.texts[-1]}"
@@ -61,8 +73,45 @@ class Explorer:
         return self.html
 
 
+def markup(label: str, picture: str, controls: str, attributes: str) -> str:
+    """The element that explorer.js brings to life. `attributes` say where its frames are."""
+    return (
+        '<isl-explorer class="explorer mathjax_ignore" role="group" '
+        f'aria-label="Explorer: {escape(label)}" {attributes}>'
+        f'{picture}<div class="explorer-controls">{controls}</div></isl-explorer>'
+    )
+
+
+def as_json(film: dict[str, Any]) -> str:
+    """What explorer.js needs of a film."""
+    needed = {key: film[key] for key in ("head", "pieces", "frames")}
+    return json.dumps(needed, separators=(",", ":"))
+
+
+def slider(
+    values: Iterable[Any],
+    *,
+    label: str,
+    text: Callable[[Any], str] | None = None,
+    start: Any = None,
+) -> Slider:
+    """A second slider for `explorer`, whose parameters of the same names describe the first.
+
+    Examples
+    --------
+    >>> import islr_helpers as isl
+    >>> isl.slider([25, 100, 1600], label="Observations", start=100).texts
+    ['25', '100', '1,600']
+    """
+    stops = list(values)
+    if len(stops) < 2:
+        raise ValueError(f"A slider needs at least two values, but got {len(stops)}.")
+    texts = [str((text or _plain)(value)) for value in stops]
+    return Slider(label, stops, texts, _position(start, stops))
+
+
 def explorer(
-    draw: Callable[[Any], Figure],
+    draw: Callable[..., Figure],
     values: Iterable[Any],
     *,
     label: str,
@@ -70,6 +119,8 @@ def explorer(
     alt: str,
     text: Callable[[Any], str] | None = None,
     start: Any = None,
+    second: Slider | None = None,
+    samples: int | None = None,
 ) -> Explorer:
     """Draw one picture for each value, and return a slider over the pictures.
 
@@ -77,7 +128,9 @@ def explorer(
     ----------
     draw : callable
         ``draw(value)`` returns a matplotlib figure: a new one each time, or, which is
-        quicker, the same one updated. All frames take the layout of the starting frame.
+        several times quicker, the same one updated. All frames take the layout of the starting
+        frame. With `second` it is ``draw(value, other)``, and with `samples` it is
+        ``draw(value, sample)``. It is called once for each combination.
     values : iterable
         The slider's stops, from left to right. About 25 keep a page light.
     label : str
@@ -91,6 +144,11 @@ def explorer(
     start : optional
         The value shown first, and where scripts do not run. A number goes to the nearest
         stop. By default, the first value.
+    second : Slider, optional
+        A second slider, from `slider`.
+    samples : int, optional
+        Add a "Draw another sample" button, which goes round this many samples. `draw` gets
+        the sample's number, from 0, as its last argument: use it as a seed or an index.
 
     Returns
     -------
@@ -109,26 +167,35 @@ def explorer(
     >>> isl.explorer(draw, [1, 2, 3], label="Slope", hint="Drag right.", alt="A rising line.")
     Explorer: Slope from 1 to 3
     """
-    stops = list(values)
-    if len(stops) < 2:
-        raise ValueError(f"A slider needs at least two values, but got {len(stops)}.")
-    first = _position(start, stops)
-    texts = [str((text or _plain)(value)) for value in stops]
-    frames, (width, height) = _draw_frames(draw, stops, first)
-    html = _HTML.format(
-        label=escape(label),
-        hint=escape(hint),
-        alt=escape(alt),
-        shown=escape(texts[first]),
-        texts=escape(json.dumps(texts)),
-        frames=" ".join(frames),
-        first=frames[first],
-        start=first,
-        last=len(stops) - 1,
-        width=round(width * 100 / _DPI),
-        height=round(height * 100 / _DPI),
+    if not isinstance(second, Slider | None):
+        raise TypeError("second must be a slider: second=isl.slider(values, label=...).")
+    if samples is not None and not (isinstance(samples, Integral) and samples >= 2):
+        raise ValueError(f"samples must be a whole number, 2 or more, but is {samples!r}.")
+    sliders = [slider(values, label=label, text=text, start=start), *filter(None, [second])]
+    controls = [_slider_html(each) for each in sliders]
+    choices, first = [each.stops for each in sliders], [each.start for each in sliders]
+    if samples:
+        controls.append(_BUTTON.format(samples=samples))
+        choices.append(list(range(samples)))
+        first.append(0)
+    controls.append(f'<p class="explorer-hint">{escape(hint)}</p>')
+    films = _draw_films(draw, choices, tuple(first))
+    return Explorer(label, sliders[0].texts, alt, "".join(controls), films)
+
+
+def _slider_html(slider: Slider) -> str:
+    return _SLIDER.format(
+        label=escape(slider.label),
+        shown=escape(slider.texts[slider.start]),
+        texts=escape(json.dumps(slider.texts)),
+        start=slider.start,
+        last=len(slider.stops) - 1,
     )
-    return Explorer(label, texts, html)
+
+
+def _quoted(film: dict[str, Any]) -> str:
+    """For an attribute in single quotes, where the many double quotes need no escape."""
+    return escape(as_json(film), quote=False).replace("'", "&#39;")
 
 
 def _plain(value: Any) -> str:
@@ -148,61 +215,26 @@ def _position(start: Any, stops: list[Any]) -> int:
     return stops.index(start)
 
 
-def _draw_frames(
-    draw: Callable[[Any], Figure], stops: list[Any], first: int
-) -> tuple[list[str], tuple[int, int]]:
-    """Each frame as a data URI, and their common size in pixels."""
+def _draw_films(
+    draw: Callable[..., Figure], choices: list[list[Any]], first: tuple[int, ...]
+) -> dict[str, dict[str, Any]]:
+    """For each layout, a frame for each setting of the controls. The last changes fastest."""
     import matplotlib.pyplot as plt
     from matplotlib.figure import Figure
 
-    frames = [""] * len(stops)
-    for i in [first, *range(first), *range(first + 1, len(stops))]:
-        fig = draw(stops[i])
+    from .frames import LAYOUTS, Film
+
+    films = {layout: Film(layout) for layout in LAYOUTS}
+    settings = list(product(*(range(len(stops)) for stops in choices)))
+    start = settings.index(first)
+    for setting in [first, *settings[:start], *settings[start + 1 :]]:
+        fig = draw(*(stops[i] for stops, i in zip(choices, setting, strict=True)))
         if not isinstance(fig, Figure):
             raise TypeError(f"draw must end with `return fig`, but returned {type(fig).__name__}.")
         plt.close(fig)  # Or the notebook would show every frame. It can still be drawn on.
-        if i == first:
-            inches = fig.get_size_inches()
-            base = _render(fig)
-            frames[i] = _encode(base)
-            boxes = [ax.get_position(original=True) for ax in fig.axes]
-            continue
-        fig.set_size_inches(*inches)
-        # One layout for all frames stops the axes from jumping, and halves the drawing time.
-        if len(fig.axes) == len(boxes) and not fig.subfigs:
-            fig.set_layout_engine("none")
-            for ax, box in zip(fig.axes, boxes, strict=True):
-                ax.set_position(box)
-        frames[i] = _encode(_changes(_render(fig), base))
-    return frames, base.size
-
-
-def _render(fig: Figure) -> Image:
-    from matplotlib.backends.backend_agg import FigureCanvasAgg
-    from PIL.Image import frombuffer
-
-    canvas = FigureCanvasAgg(fig)
-    fig.set_dpi(_DPI)
-    fig.set_facecolor("white")
-    canvas.draw()
-    return frombuffer("RGBA", canvas.get_width_height(), canvas.buffer_rgba()).convert("RGB")
-
-
-def _changes(image: Image, base: Image) -> Image:
-    """`image`, transparent in the blocks where it equals `base`."""
-    from PIL import ImageChops, ImageFilter
-    from PIL.Image import Resampling
-
-    opaque = [0] + [255] * 255
-    changed = ImageChops.difference(image, base).point(opaque * 3).convert("L").point(opaque)
-    # A margin round each change keeps the seams invisible when a browser scales the picture.
-    blocks = changed.filter(ImageFilter.BoxBlur(3)).point(opaque).reduce(_BLOCK).point(opaque)
-    mask = blocks.resize((blocks.width * _BLOCK, blocks.height * _BLOCK), Resampling.NEAREST)
-    image.putalpha(mask.crop((0, 0, *image.size)))
-    return image
-
-
-def _encode(image: Image) -> str:
-    file = io.BytesIO()
-    image.save(file, "WEBP", quality=65, method=2)
-    return "data:image/webp;base64," + base64.b64encode(file.getvalue()).decode()
+        for film in films.values():
+            film.add(fig)
+    finished = {layout: film.finish() | {"start": start} for layout, film in films.items()}
+    for each in finished.values():
+        each["frames"].insert(start, each["frames"].pop(0))
+    return finished

@@ -5,13 +5,14 @@ import gc
 import os
 import sys
 
+from ipykernel.kernelapp import IPKernelApp
 from traitlets.config import get_config
 
 c = get_config()
 
-# One run gives both downloads of every figure.
-c.InlineBackend.figure_formats = {"png", "svg"}
-c.InlineBackend.print_figure_kwargs = {"bbox_inches": "tight", "dpi": 200, "facecolor": "white"}
+# The extension draws each figure for the site, in place of the usual PNG.
+IPKernelApp.instance().extensions = ["islr_helpers.notebook.publishing"]
+c.InlineBackend.figure_formats = set()
 os.environ["MPLBACKEND"] = "module://matplotlib_inline.backend_inline"
 
 c.HistoryManager.enabled = False

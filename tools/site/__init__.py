@@ -9,6 +9,7 @@ from .buttons import adjust_buttons
 from .cells import dress_notebook
 from .downloads import write_downloads
 from .gallery import Gallery, Kinds, zip_figures
+from .pictures import add_explorer_files
 from .prose import dress_prose
 from .textbook_numbers import TextbookNumbers
 from .wheel import Wheel
@@ -28,6 +29,7 @@ def setup(app: Sphinx) -> dict[str, Any]:
     app.connect("build-finished", execution.abandon)
     app.connect("build-finished", write_downloads)
 
+    app.connect("config-inited", add_explorer_files)
     app.connect("source-read", dress_notebook)
     app.connect("doctree-read", dress_prose)
     app.connect("html-page-context", adjust_buttons, priority=900)  # After the theme's.

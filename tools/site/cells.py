@@ -10,10 +10,11 @@ from nbformat.v4 import new_markdown_cell
 from sphinx.application import Sphinx
 from sphinx.errors import SphinxError
 
+from islr_helpers.notebook.publishing import MIME
 from tools.pages import anchor, is_notebook
 
 from .markup import KINDS, badge, to_root
-from .pictures import write_picture
+from .pictures import picture_html, write_files, write_thumbnail
 from .prose import add_target
 
 
@@ -53,8 +54,11 @@ def _dress(app: Sphinx, page: str, cell: NotebookNode, names: Iterator[str]) -> 
         about = _about(page, cell.metadata.figure, ["alt"])
         numbered = "number" in about
         name = anchor("figure", about.number) if numbered else next(names)
-        data = _take(page, cell, "image/png")
-        picture = write_picture(data, folder / name, root, about.alt, numbered=numbered)
+        data = _take(page, cell, MIME)[MIME]
+        write_files(data, folder / name)
+        if numbered:
+            write_thumbnail(folder / name)
+        picture = picture_html(data, f"{root}figures/{name}", about.alt)
         links = " ".join(
             f'<a href="{root}figures/{name}.{form.lower()}" download>{form}</a>'
             for form in ("SVG", "PNG")
@@ -63,10 +67,10 @@ def _dress(app: Sphinx, page: str, cell: NotebookNode, names: Iterator[str]) -> 
         body = f"{picture}\n{_caption('Figure', about, links)}"
         return [cell, _figure(app, "fig", about, body)]
     for output in cell.get("outputs", []):
-        if "image/png" in output.get("data", {}):
+        if data := output.get("data", {}).get(MIME):
+            write_files(data, folder / (name := next(names)))
             alt = "The plot that the code above draws"
-            picture = write_picture(output.data, folder / next(names), root, alt, numbered=False)
-            output.data = {"text/html": picture}
+            output.data = {"text/html": picture_html(data, f"{root}figures/{name}", alt)}
     return [cell]
 
 
@@ -83,7 +87,7 @@ def _about(page: str, about: NotebookNode, needed: list[str]) -> NotebookNode:
     return about
 
 
-def _take(page: str, cell: NotebookNode, mime: str) -> dict[str, str]:
+def _take(page: str, cell: NotebookNode, mime: str) -> NotebookNode:
     """Remove the cell's one output of this type, and return its data."""
     found = [output for output in cell.outputs if mime in output.get("data", {})]
     if len(found) != 1:

@@ -51,6 +51,6 @@ def zip_figures(app: Sphinx, error: Exception | None) -> None:
         return
     Path(app.outdir, "downloads").mkdir(exist_ok=True)
     with ZipFile(Path(app.outdir, "downloads/islr-figures.zip"), "w", ZIP_DEFLATED) as archive:
-        for svg in sorted(Path(app.outdir).glob("figures/*.svg")):
-            for file in (svg, svg.with_suffix(".png")):
+        for png in sorted(Path(app.outdir).glob("figures/figure-*[0-9].png")):
+            for file in (png.with_suffix(".svg"), png):
                 archive.write(file, f"islr-figures/{file.name}")

@@ -1,0 +1,81 @@
+"""Lay a figure out once, and record each of its frames in that layout."""
+
+import base64
+import io
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext
+from typing import Any
+
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.figure import Figure
+from matplotlib.transforms import Bbox
+
+from .vectors import BITMAP_DPI, POINTS_PER_INCH, Recording
+
+Rearrange = Callable[[Figure], AbstractContextManager]
+Formats = dict[str, list[str]]
+
+# The book's build adds a layout for phones, and asks for files of the first frame.
+LAYOUTS: dict[str, Rearrange] = {"wide": nullcontext}
+FILES: Formats = {}
+
+_MARGIN = 0.06  # Inches.
+
+
+class Film:
+    """The frames of a figure in one layout. `crop` trims the blank margins of a single frame."""
+
+    def __init__(self, layout: str, *, crop: bool = False) -> None:
+        self._layout, self._crop = layout, crop
+        self._recording: Recording | None = None
+        self._boxes: list[Bbox] = []
+        self._files: dict[str, str] = {}
+
+    def add(self, fig: Figure) -> None:
+        """Record a frame, and leave the figure as it was."""
+        with _restoring(fig), LAYOUTS[self._layout](fig):
+            if self._recording is None:
+                self._recording = self._begin(fig)
+            fig.set_size_inches(self._recording.inches, forward=False)
+            # One layout for all frames stops the axes from jumping, and is far quicker.
+            if len(fig.axes) == len(self._boxes) and not fig.subfigs:
+                fig.set_layout_engine("none")
+                for ax, box in zip(fig.axes, self._boxes, strict=True):
+                    ax.set_position(box)
+            fig.set_dpi(POINTS_PER_INCH)
+            self._recording.add(fig)
+
+    def finish(self) -> dict[str, Any]:
+        """The finished recording, and the `files` of its first frame in base 64."""
+        assert self._recording
+        return self._recording.finish() | {"files": self._files}
+
+    def _begin(self, fig: Figure) -> Recording:
+        FigureCanvasAgg(fig)
+        fig.set_dpi(BITMAP_DPI)
+        if engine := fig.get_layout_engine():
+            engine.execute(fig)
+        fig.set_layout_engine("none")
+        self._boxes = [ax.get_position(original=True) for ax in fig.axes]
+        if any(ax.name == "3d" for ax in fig.axes):
+            fig.draw_without_rendering()  # Only drawing puts their labels in place.
+        inked, page = fig.get_tightbbox(), fig.bbox_inches.frozen()
+        view = inked.padded(_MARGIN) if self._crop else Bbox.union([inked, page])
+        for form in FILES.get(self._layout, []):
+            file = io.BytesIO()
+            fig.savefig(file, format=form, dpi=BITMAP_DPI, bbox_inches=view, facecolor="white")
+            self._files[form] = base64.b64encode(file.getvalue()).decode()
+        return Recording((page.width, page.height), view)
+
+
+@contextmanager
+def _restoring(fig: Figure) -> Iterator[None]:
+    with ExitStack() as undo:
+        undo.callback(fig.set_canvas, fig.canvas)
+        undo.callback(fig.set_dpi, fig.dpi)
+        undo.callback(fig.set_size_inches, fig.get_size_inches(), forward=False)
+        undo.callback(fig.set_layout_engine, fig.get_layout_engine() or "none")
+        for ax in fig.axes:
+            undo.callback(ax.set_in_layout, ax.get_in_layout())
+            undo.callback(ax.set_position, ax.get_position(original=True))
+        yield

@@ -11,6 +11,7 @@ import jupytext
 import nbformat
 import yaml
 from nbformat import NotebookNode
+from nbformat.v4 import new_code_cell
 
 from tools.notebooks.attempts import record_checks
 from tools.ties.notebook import with_tie_cells, without_ties
@@ -72,7 +73,16 @@ def read(page: str) -> NotebookNode:
 
 def runnable(page: str) -> NotebookNode:
     """The notebook that the build executes and the linter reads."""
-    return record_checks(with_tie_cells(as_written(page)))
+    return record_checks(with_tie_cells(_with_downloads(as_written(page))))
+
+
+def _with_downloads(notebook: NotebookNode) -> NotebookNode:
+    """A kernel sees no metadata, so a hidden cell tells it that a numbered figure is next."""
+    for place, cell in reversed(list(enumerate(notebook.cells))):
+        if "number" in cell.metadata.get("figure", {}):
+            request = new_code_cell("%offer_downloads png svg", metadata={"tags": ["remove-cell"]})
+            notebook.cells.insert(place, request)
+    return notebook
 
 
 def load(folder: Path, page: str) -> NotebookNode:

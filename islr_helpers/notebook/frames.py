@@ -2,10 +2,11 @@
 
 import base64
 import io
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext
 from typing import Any
 
+from matplotlib import rc_context
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from matplotlib.transforms import Bbox
@@ -13,20 +14,23 @@ from matplotlib.transforms import Bbox
 from .vectors import BITMAP_DPI, POINTS_PER_INCH, Recording
 
 Rearrange = Callable[[Figure], AbstractContextManager]
-Formats = dict[str, list[str]]
 
-# The book's build adds a layout for phones, and asks for files of the first frame.
+# The book's build adds a layout for phones, and its preview asks for a PNG of every film.
 LAYOUTS: dict[str, Rearrange] = {"wide": nullcontext}
-FILES: Formats = {}
+FORMATS: set[str] = set()
 
 _MARGIN = 0.06  # Inches.
+_NO_LAYOUT: Any = {"figure.constrained_layout.use": False, "figure.autolayout": False}
 
 
 class Film:
-    """The frames of a figure in one layout. `crop` trims the blank margins of a single frame."""
+    """The frames of a figure in one layout.
 
-    def __init__(self, layout: str, *, crop: bool = False) -> None:
-        self._layout, self._crop = layout, crop
+    `crop` trims the blank margins of the first frame, and `formats` saves it as files.
+    """
+
+    def __init__(self, layout: str, *, crop: bool = False, formats: Iterable[str] = ()) -> None:
+        self._layout, self._crop, self._formats = layout, crop, FORMATS.union(formats)
         self._recording: Recording | None = None
         self._boxes: list[Bbox] = []
         self._files: dict[str, str] = {}
@@ -55,15 +59,18 @@ class Film:
         fig.set_dpi(BITMAP_DPI)
         if engine := fig.get_layout_engine():
             engine.execute(fig)
-        fig.set_layout_engine("none")
+        # With "none" in place of None, saving would begin with a needless trial drawing.
+        with rc_context(_NO_LAYOUT):
+            fig.set_layout_engine(None)
         self._boxes = [ax.get_position(original=True) for ax in fig.axes]
         if any(ax.name == "3d" for ax in fig.axes):
             fig.draw_without_rendering()  # Only drawing puts their labels in place.
         inked, page = fig.get_tightbbox(), fig.bbox_inches.frozen()
         view = inked.padded(_MARGIN) if self._crop else Bbox.union([inked, page])
-        for form in FILES.get(self._layout, []):
+        for form in sorted(self._formats):
             file = io.BytesIO()
-            fig.savefig(file, format=form, dpi=BITMAP_DPI, bbox_inches=view, facecolor="white")
+            with rc_context(_NO_LAYOUT):
+                fig.savefig(file, format=form, dpi=BITMAP_DPI, bbox_inches=view, facecolor="white")
             self._files[form] = base64.b64encode(file.getvalue()).decode()
         return Recording((page.width, page.height), view)
 

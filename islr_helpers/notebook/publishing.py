@@ -15,20 +15,31 @@ PREVIEW = "ISLR_HELPERS_PREVIEW"  # Set this variable to get a PNG of every layo
 
 def load_ipython_extension(shell: Any) -> None:
     frames.LAYOUTS["phone"] = for_phone
-    frames.FILES["wide"] = ["png", "svg"]
     if os.environ.get(PREVIEW):
-        frames.FILES["phone"] = ["png"]
-    shell.display_formatter.mimebundle_formatter.for_type(Figure, _figure)
-    shell.display_formatter.mimebundle_formatter.for_type(Explorer, _explorer)
+        frames.FORMATS.add("png")
+    wanted: list[str] = []
+
+    def offer_downloads(line: str) -> None:
+        """Save the next figure in these formats too."""
+        wanted[:] = line.split()
+
+    def show_figure(fig: Figure) -> dict[str, Any]:
+        formats, wanted[:] = list(wanted), []
+        return {MIME: figure_data(fig, formats)}
+
+    shell.register_magic_function(offer_downloads)
+    formatter = shell.display_formatter
+    formatter.mimebundle_formatter.for_type(Figure, show_figure)
+    formatter.mimebundle_formatter.for_type(Explorer, lambda shown: {MIME: explorer_data(shown)})
+    formatter.formatters["text/html"].for_type(Explorer, lambda shown: None)
 
 
-def _figure(fig: Figure) -> dict[str, Any]:
-    films = {layout: frames.Film(layout, crop=layout == "wide") for layout in frames.LAYOUTS}
+def figure_data(fig: Figure, formats: list[str]) -> dict[str, Any]:
+    films = {"wide": frames.Film("wide", crop=True, formats=formats), "phone": frames.Film("phone")}
     for film in films.values():
         film.add(fig)
-    return {MIME: {"films": {layout: film.finish() for layout, film in films.items()}}}
+    return {"films": {layout: film.finish() for layout, film in films.items()}}
 
 
-def _explorer(explorer: Explorer) -> dict[str, Any]:
-    about = {"alt": explorer.alt, "label": explorer.label, "controls": explorer.controls}
-    return {MIME: {"films": explorer.films, **about}}
+def explorer_data(explorer: Explorer) -> dict[str, Any]:
+    return {name: getattr(explorer, name) for name in ("films", "label", "alt", "controls")}

@@ -1,19 +1,27 @@
 """A page as the notebook that a reader downloads, which must stand alone."""
 
+import hashlib
 import posixpath
 import re
+from copy import deepcopy
 from functools import cache
 
 from docutils.nodes import make_id
-from myst_parser.mdit_to_docutils.base import default_slugify
 from nbformat import NotebookNode
-from nbformat.v4 import new_markdown_cell
+from nbformat.v4 import new_code_cell, new_markdown_cell
 
 from tools import pages
-from tools.address import site_url
+from tools.address import site_url, wheel_path
 
 # A link into the book: [text](page.md), [text](page.md#section) or [text](#fig-6-6).
 LINK = re.compile(r"\[((?:[^\[\]]|\[[^\[\]]*\])+)\]\((?=[^)])([\w./-]+\.md)?(#[\w.-]+)?\)")
+EDITION = "islr_companion_edition"
+INSTALL = """\
+# Where the book's package is missing, as on Colab, this installs it.
+from importlib.util import find_spec
+
+if not find_spec("islr_helpers"):
+    %pip install --quiet {}"""
 
 
 def handout(page: str, *, solved: bool = False) -> NotebookNode:
@@ -29,12 +37,36 @@ def handout(page: str, *, solved: bool = False) -> NotebookNode:
         cells.append(cell)
         if caption := _caption(cell):
             cells.append(new_markdown_cell(caption))
+    # By this, `make lab` can tell that a learner's copy is out of date, whatever they typed in it.
+    text = "\n".join(cell.source for cell in cells)
+    notebook.metadata[EDITION] = hashlib.sha256(text.encode()).hexdigest()[:12]
+    if site_url():
+        cells.insert(0, _install_cell(cells))
     for number, cell in enumerate(cells):
         cell.id = f"cell-{number}"
         if cell.cell_type == "markdown":
             cell.source = LINK.sub(lambda link: _relink(link, page), cell.source)
     notebook.cells = cells
     return notebook
+
+
+def for_colab(notebook: NotebookNode) -> NotebookNode:
+    """The handout with its folded cells as forms, the only cells that Colab folds."""
+    notebook = deepcopy(notebook)
+    for cell in notebook.cells:
+        if cell.cell_type == "code" and cell.metadata.get("jupyter", {}).get("source_hidden"):
+            cell.metadata["cellView"] = "form"
+            has_title = cell.source.startswith("# ")
+            rest = cell.source.removeprefix("# ") if has_title else f"Run this cell\n{cell.source}"
+            cell.source = f"# @title {rest}"
+    return notebook
+
+
+def _install_cell(cells: list[NotebookNode]) -> NotebookNode:
+    needed = [f'"{site_url()}/{wheel_path()}"']
+    if any("statsmodels" in cell.source for cell in cells if cell.cell_type == "code"):
+        needed.append("statsmodels")
+    return new_code_cell(INSTALL.format(" ".join(needed)))
 
 
 def _caption(cell: NotebookNode) -> str:
@@ -56,9 +88,13 @@ def _relink(link: re.Match[str], page: str) -> str:
         page = _homes().get(anchor, page)
     # MyST and Sphinx spell a heading's anchor differently if it holds punctuation.
     for heading in re.findall(r"^#+ (.+)", pages.source(page), re.MULTILINE):
-        if anchor == f"#{default_slugify(heading)}":
+        if anchor and _letters(anchor) == _letters(heading):
             anchor = f"#{make_id(heading)}"
     return f"[{words}]({site_url()}/{page}.html{anchor})"
+
+
+def _letters(text: str) -> str:
+    return re.sub(r"[\W_]", "", text).lower()
 
 
 @cache

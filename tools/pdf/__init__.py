@@ -8,6 +8,7 @@ from pypdf import PdfReader
 from tools import pages
 from tools.address import site_url
 from tools.browser import chromium, serve, wait_for_maths
+from tools.site.downloads import offer_pdf
 
 PDF = pages.BUILD / "islr-companion.pdf"
 FOOTER = '<p class="pageNumber" style="width:100%;text-align:center;font:9px sans-serif"></p>'
@@ -46,7 +47,8 @@ def print_book() -> None:
         print_pdf()
         tab.evaluate(NUMBER_CONTENTS, _page_numbers())
         print_pdf()
-    print(f"The PDF is at {PDF}")
+    offer_pdf(PDF, pages.HTML)
+    print(f"The PDF is at {PDF}, and the built site now offers it")
 
 
 def _page_numbers() -> dict[str, int]:

@@ -6,7 +6,9 @@ from docutils import nodes
 from sphinx.application import Sphinx
 
 from tools import pages
+from tools.address import colab_url
 
+from .downloads import PDF, PDF_LINK
 from .markup import to_root
 
 
@@ -19,8 +21,10 @@ def adjust_buttons(
     files = {"Download this page as a notebook": f"{stem}.ipynb"}
     if page.startswith("labs/"):
         files = {"Download the lab": f"{stem}.ipynb", "With solutions": f"{stem}-solved.ipynb"}
-    links = "".join(f'<a href="{url}" download>{text}</a>' for text, url in files.items())
+    links = f'<a href="{url}">Open in Colab</a>' if (url := colab_url(page)) else ""
+    links += "".join(f'<a href="{url}" download>{text}</a>' for text, url in files.items())
     links += f'<a href="{to_root(page)}book/running-the-labs.html">How to run it</a>'
+    links += PDF_LINK.format(to_root(page) + PDF)
     bar = f'</h1>\n<p class="page-downloads">{links}</p>'
     context["body"] = context["body"].replace("</h1>", bar, 1)
     # A screen reader should say "Show the code", as the screen does.

@@ -1,5 +1,6 @@
-"""The files that the site offers beside its pages: notebooks, the wheel and the labs' zip."""
+"""The files that the site offers beside its pages: notebooks, the wheel, a zip and the PDF."""
 
+import re
 import shutil
 import subprocess
 import sys
@@ -10,9 +11,14 @@ from zipfile import ZIP_DEFLATED, ZipFile
 from sphinx.application import Sphinx
 
 from tools import pages
-from tools.notebooks.handouts import handout
+from tools.address import colab_url
+from tools.notebooks.handouts import for_colab, handout
 
 from .execution import notebook_pages
+
+PDF = "downloads/islr-companion.pdf"
+# A link to the PDF stays a comment until there is a PDF to link to.
+PDF_LINK = '<!--pdf <a href="{}">The whole book as a PDF</a>-->'
 
 HOW_TO = """\
 The labs of the ISLR Companion
@@ -32,8 +38,8 @@ On Windows:
     .venv\\Scripts\\python -m jupyterlab
 
 Next time you need only the last one. In JupyterLab, double-click a lab, and run its cells
-in order with Shift+Enter. In an exercise, replace None with your answer, then run the folded
-cell below it to check. Worked solutions are on the lab's page of the book.
+in order with Shift+Enter. In a task, replace None with your answer, then run the folded
+cell below it to check. Each lab is also in the folder "solutions", with every task worked.
 """
 
 
@@ -48,9 +54,13 @@ def write_downloads(app: Sphinx, error: Exception | None) -> None:
 
 def write_notebooks(names: list[str], html: Path) -> None:
     for page in names:
-        pages.save(handout(page), html / "notebooks", page)
+        versions = {page: handout(page)}
         if pages.is_lab(page):
-            pages.save(handout(page, solved=True), html / "notebooks", f"{page}-solved")
+            versions[f"{page}-solved"] = handout(page, solved=True)
+        for name, notebook in versions.items():
+            pages.save(notebook, html / "notebooks", name)
+            if colab_url(name):
+                pages.save(for_colab(notebook), html / "colab", name)
 
 
 def write_wheel(folder: Path) -> Path:
@@ -72,5 +82,17 @@ def write_labs_zip(labs: list[str], html: Path) -> None:
     with ZipFile(html / "downloads/islr-labs.zip", "w", ZIP_DEFLATED) as archive:
         for file in [wheel, *(html / "notebooks" / f"{lab}.ipynb" for lab in labs)]:
             archive.write(file, f"islr-labs/{file.name}")
-        archive.writestr("islr-labs/requirements.txt", f"./{wheel.name}[labs]\n")
+        for file in (html / "notebooks" / f"{lab}-solved.ipynb" for lab in labs):
+            archive.write(file, f"islr-labs/solutions/{file.name}")
+        # Better an older library than one that needs a compiler.
+        archive.writestr("islr-labs/requirements.txt", f"--prefer-binary\n./{wheel.name}[labs]\n")
         archive.writestr("islr-labs/README.txt", HOW_TO)
+
+
+def offer_pdf(pdf: Path, html: Path) -> None:
+    """Add the PDF to a built site, and show the links to it."""
+    shutil.copy(pdf, html / PDF)
+    for file in html.rglob("*.html"):
+        text, links = re.subn(rb"<!--pdf (<a .*?</a>)-->", rb"\1", file.read_bytes())
+        if links:
+            file.write_bytes(text)

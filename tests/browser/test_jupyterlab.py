@@ -24,7 +24,7 @@ def lab(browser, tmp_path):
     root, home = tmp_path / "clone", tmp_path / "home"
     for name in ("book", "labs", "tools"):
         shutil.copytree(name, root / name, ignore=shutil.ignore_patterns("*.ipynb"))
-    for name in ("_toc.yml", "jupytext.toml"):
+    for name in ("_toc.yml", "jupytext.toml", "pyproject.toml", "README.md"):
         shutil.copy(name, root)
     (root / f"{LESSON}.md").write_text(tidied(LESSON), encoding="utf-8")
     folders = ("JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR", "JUPYTER_RUNTIME_DIR", "IPYTHONDIR")
@@ -107,3 +107,22 @@ def test_an_author_runs_a_lesson_moves_its_slider_and_saves_an_edit(lab):
     wait_until(lambda: ", edited" in markdown.read_text(encoding="utf-8"))
     assert markdown.read_text(encoding="utf-8").replace(", edited", "") == before
     assert markdown.with_suffix(".ipynb").exists()
+
+
+def test_plain_markdown_can_be_saved_from_the_editor_but_not_as_a_notebook(lab):
+    tab, root = lab
+    before = (root / "README.md").read_bytes()
+    tab.locator(".jp-DirListing-itemText:visible").first.wait_for()
+    server = tab.url.split("/lab")[0]
+    tab.goto(f"{server}/lab/tree/README.md")
+    # JupyterLab does not autosave what it shows as read-only.
+    expect(tab.get_by_text("notebook is read-only")).to_be_visible(timeout=PATIENCE)
+
+    [token] = [cookie["value"] for cookie in tab.context.cookies() if cookie["name"] == "_xsrf"]
+    address, headers = f"{server}/api/contents/README.md", {"X-XSRFToken": token}
+    notebook = tab.request.get(f"{address}?type=notebook", headers=headers).json()
+    assert tab.request.put(address, data=notebook, headers=headers).status == 403
+    assert (root / "README.md").read_bytes() == before
+    edit = {"type": "file", "format": "text", "content": "Edited"}
+    assert tab.request.put(address, data=edit, headers=headers).ok
+    assert (root / "README.md").read_text() == "Edited"

@@ -8,6 +8,7 @@ import pytest
 from tools import pages
 from tools.notebooks.handouts import handout
 from tools.notebooks.lint import lint
+from tools.notebooks.workbook import fill_workbook
 
 NOTEBOOKS = list(filter(pages.is_notebook, pages.all_pages()))
 MYST = re.compile(r"\{[a-z:-]+\}`|^(```|:::)+\{|^\([\w-]+\)=$|^\+\+\+", re.MULTILINE)
@@ -56,8 +57,31 @@ def test_the_wheel_holds_the_whole_package():
 
 def test_the_zip_holds_the_labs_and_all_that_they_need():
     [wheel] = pages.HTML.glob("downloads/*.whl")
-    labs = {f"{Path(page).name}.ipynb" for page in NOTEBOOKS if pages.is_lab(page)}
+    labs = [Path(page).name for page in NOTEBOOKS if pages.is_lab(page)]
+    expected = {wheel.name, "requirements.txt", "README.txt"}
+    expected |= {name for lab in labs for name in (f"{lab}.ipynb", f"solutions/{lab}-solved.ipynb")}
     with ZipFile(pages.HTML / "downloads/islr-labs.zip") as archive:
-        names = {Path(name).name for name in archive.namelist()}
-        assert names == labs | {wheel.name, "requirements.txt", "README.txt"}
+        assert {name.removeprefix("islr-labs/") for name in archive.namelist()} == expected
         assert wheel.name in archive.read("islr-labs/requirements.txt").decode()
+        for name in filter(lambda name: name.endswith(".ipynb"), archive.namelist()):
+            assert (b'"solution"' in archive.read(name)) == ("/solutions/" in name)
+
+
+def test_the_workbook_names_the_copies_that_are_out_of_date(tmp_path, monkeypatch, capsys):
+    monkeypatch.setattr("tools.notebooks.workbook.WORKBOOK", tmp_path)
+    fill_workbook()
+    answered, unmarked, revised, *_ = sorted(path.stem for path in tmp_path.iterdir())
+    notebook = pages.load(tmp_path, answered)
+    notebook.cells[-1].source = "my_answer = 42"
+    pages.save(notebook, tmp_path, answered)
+    fill_workbook()
+    assert capsys.readouterr().out == ""
+
+    notebook.metadata = {}
+    pages.save(notebook, tmp_path, unmarked)
+    source = pages.source
+    monkeypatch.setattr(pages, "source", lambda page: source(page) + "\nNew." * (revised in page))
+    before = {path: path.read_bytes() for path in tmp_path.iterdir()}
+    fill_workbook()
+    assert re.findall(r"([\w-]+)\.ipynb", capsys.readouterr().out) == [unmarked, revised]
+    assert {path: path.read_bytes() for path in tmp_path.iterdir()} == before

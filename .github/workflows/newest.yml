@@ -20,5 +20,5 @@ jobs:
           persist-credentials: false
       - uses: actions/setup-python@v6
         with:
-          python-version: "3.13"
+          python-version: "3.x"
       - run: make test test-browser INSTALL="-e '.[dev]'"

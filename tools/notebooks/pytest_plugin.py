@@ -12,7 +12,10 @@ from tools.notebooks.execute import execute, expected_cost
 
 class PageFile(pytest.File):
     def collect(self) -> Iterator[pytest.Item]:
-        yield PageRun.from_parent(self, name=self.path.stem)
+        run = PageRun.from_parent(self, name=self.path.stem)
+        # The page's own warnings fail it through stderr. Those of Jupyter's client should not.
+        run.add_marker(pytest.mark.filterwarnings("default"))
+        yield run
 
 
 class PageRun(pytest.Item):

@@ -23,6 +23,7 @@ TOOLS = [*PEERS, "ours"]
 NEW_ROWS = 1000
 CLEARLY_SLOWER = 1.5
 CLEARLY_WORSE = 1.05
+LONGEST_SECONDS = 30
 
 SHAPES = [
     (100, 10), (5000, 150), (20_000, 300), (100_000, 50),
@@ -83,7 +84,9 @@ class Store:
     def write(self, method: Method, source: Simulated, tool: str, result: Result | None) -> None:
         stored = self._load(tool) | {f"{method.title}, {source}": result and result._asdict()}
         self.folder.mkdir(parents=True, exist_ok=True)
-        (self.folder / f"{tool}.json").write_text(json.dumps(stored, indent=1))
+        draft = self.folder / f"{tool}.part"  # so that an interrupt cannot cost the other results
+        draft.write_text(json.dumps(stored, indent=1))
+        draft.replace(draft.with_suffix(".json"))
 
 
 def fastest_peer(results: Results, within: float = np.inf) -> str | None:
@@ -146,7 +149,7 @@ def _measure(tool: str, method: Method, source: Simulated, others: Results) -> R
         leader = fastest_peer(others, CLEARLY_WORSE)
         limit = CLEARLY_SLOWER * others[leader].seconds if leader else np.inf
         options = {"l1_ratio": method.l1_ratio, "family": method.family}
-        reply = peers.run(tool, "tune", *training, limit, **options)
+        reply = peers.run(tool, "tune", *training, min(limit, LONGEST_SECONDS), **options)
     if reply.answer is None:
         return Result(reply.seconds, reply.version)
     model = reply.answer | {"coef": np.asarray(reply.answer["coef"])}
@@ -162,7 +165,8 @@ NOTE = (
     f"mean deviance on {NEW_ROWS:,} new rows. The speed-up is over the fastest peer. The accurate "
     f"peers are those whose test error is within {CLEARLY_WORSE - 1:.0%} of the best peer's. A "
     f"peer is stopped once it has taken {CLEARLY_SLOWER} times as long as the fastest accurate "
-    f"peer so far, but not before {peers.SHORTEST_LIMIT:g} s. Logistic is the logistic lasso."
+    f"peer so far, but not before {peers.SHORTEST_LIMIT:g} s, and always at {LONGEST_SECONDS} s. "
+    "Logistic is the logistic lasso."
 )
 
 

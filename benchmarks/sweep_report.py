@@ -90,7 +90,7 @@ def write(store: Store, folder: Path) -> None:
     sweep = [[store.read(method, source) for method in METHODS] for source in SOURCES]
     ratios = np.array([[speed_up(cell) for cell in row] for row in sweep])
     if missing := np.isnan(ratios).sum():
-        raise SystemExit(f"{missing} cells lack a tool's result. Run python -m benchmarks sweep.")
+        raise SystemExit(f"{missing} cells have no ratio. python -m benchmarks sweep shows which.")
     with rc_context({"svg.hashsalt": "sweep"}):
         picture(ratios).savefig(
             folder / "speed-sweep.svg", metadata={"Date": None, "Creator": None}

@@ -5,7 +5,6 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
-from scipy.special import stdtrit
 
 from ..methods.base import Solver
 from ..methods.components import Components, pcr, pls
@@ -27,7 +26,7 @@ from .cross_validation import RULES, cross_validate
 from .folds import Fold, Folds, check_groups_line_up, make_folds
 from .nesting import inner_folds
 from .samples import FoldSamples
-from .statistics import mean_and_se
+from .statistics import mean_and_se, within_noise
 
 _FOR_CLASSES = [
     least_squares,
@@ -39,7 +38,6 @@ _FOR_CLASSES = [
     lasso,
 ]
 DEFAULT_METHODS = {"gaussian": [*_FOR_CLASSES, pcr, pls], "binomial": _FOR_CLASSES}
-CONFIDENCE = 0.985  # one-sided, and higher than usual since the best was picked from several
 
 
 class _Contest(NamedTuple):
@@ -118,8 +116,6 @@ class Comparison(Printable):
             np.unique(units, return_counts=True)[1],
         )
         mean, se = mean_and_se(errors, sizes, count)
-        behind, paired_se = mean_and_se(errors - errors[:, [mean.argmin()]], sizes, count)
-        margin = stdtrit(count - 1, CONFIDENCE) * paired_se + 1e-12 * np.median(errors[:, 0])
 
         columns: dict = {family.metrics[0]: mean, "se": se}
         columns |= {
@@ -131,7 +127,7 @@ class Comparison(Printable):
             columns["components"] = [
                 self._median(n, lambda m: m.at) if n in counted else np.nan for n in names
             ]
-        columns["within_noise"] = ~(behind > margin)
+        columns["within_noise"] = within_noise(errors, sizes, count)
         self.table = pd.DataFrame(columns, names).sort_values(family.metrics[0], kind="stable")
 
     def _median(self, name: str, measure: Any) -> float:

@@ -1,8 +1,11 @@
 """The mean of the folds' errors, and how sure it is."""
 
 import numpy as np
+from scipy.special import stdtrit
 
 from .folds import Folds
+
+LUCK = 0.015  # one-sided, and less than usual since the best was picked from several
 
 
 def mean_and_se(
@@ -21,3 +24,15 @@ def mean_and_se(
 
 def over_folds(errors: np.ndarray, folds: Folds) -> tuple[np.ndarray, np.ndarray]:
     return mean_and_se(errors, folds.sizes, folds.independent)
+
+
+def within_noise(errors: np.ndarray, sizes: np.ndarray, independent: float) -> np.ndarray:
+    """Whether luck could explain how far each method (a column) is behind the best one.
+
+    The methods share their folds, so only the differences count. A few wild folds can hide a
+    steady loss from the t-test, so losing all of six or more settles it too.
+    """
+    behind = errors - errors[:, [(sizes @ errors).argmin()]] - 1e-12 * np.median(errors.max(axis=1))
+    mean, se = mean_and_se(behind, sizes, independent)
+    always_loses = (behind > 0).all(axis=0) & (independent >= 6)
+    return ~((mean > stdtrit(independent - 1, 1 - LUCK) * se) | always_loses)

@@ -62,7 +62,7 @@ def solve_logistic(
         before, rows = done, (columns, y, log_odds)
         done = follow(H, pull, coef, l1s, l2s, floor * len(y) ** 0.5, found, done, *rows)
         stalled = stalled + 1 if done == before else 0
-        if done < 0 or stalled > 200:
+        if done < 0 or stalled > 100:
             raise Unsolved
         if done == len(l1s):
             break

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .descent import solve_logistic
+from .descent import Unsolved, solve_logistic
 from .factor import significant_svd
 from .families import BINOMIAL
 from .fits import Fits
@@ -45,13 +45,18 @@ class Logistic:
         whiten = Vt / s[:, None]
         design = self._design(whiten, members)
         theta = np.zeros(len(design)) if start is None else design @ start
-        H = solve_logistic(design, self.y, theta, _NO_PENALTY, _NO_PENALTY, 1e-11)[1]
+        try:
+            H = solve_logistic(design, self.y, theta, _NO_PENALTY, _NO_PENALTY, 1e-11)[1]
+        except Unsolved:  # theta got as far as it could, and the sure rows will tell why
+            H = np.zeros((1, 1))
         log_odds = theta @ design
         coef = np.append(theta[1:] @ whiten, theta[0] * design[0, 0])
         fit = LogisticFit(self._deviance(log_odds), coef, len(s), separated=False)
         sure = (2 * self.y - 1) * log_odds > SURE
         if sure.any() and np.linalg.eigvalsh(H)[0] < 1e-5:
             return self._without_sure_rows(fit, members, sure)
+        if not H.any():
+            raise Unsolved
         return fit
 
     def _without_sure_rows(

@@ -219,8 +219,9 @@ def test_losing_fold_after_fold_is_not_within_noise(seed):
     X = rng.standard_normal((400, 3))
     result = isl.compare(X, X[:, 0] + rng.standard_t(2, 400), methods=[isl.least_squares])
     behind = result.fold_errors["Mean only"] - result.fold_errors["Least squares"]
-    if not 2 < (t := behind.mean() / behind.sem()) < 3:
-        assert result.table.loc["Mean only", "within_noise"] == (t <= 2)
+    # 2.574 leaves 1.5% of Student's t with 9 degrees of freedom above it.
+    has_lost = behind.mean() / behind.sem() > 2.574 or (behind > 0).all()
+    assert result.table.loc["Mean only", "within_noise"] != has_lost
 
 
 def test_a_grid_may_come_through_partial():

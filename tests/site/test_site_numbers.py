@@ -26,6 +26,15 @@ def test_a_wrong_last_digit_is_caught_95_times_in_100():
         assert total["caught"] >= 0.95 * total["changes"] > 0, f"\n{table}"
 
 
+def test_the_front_page_counts_the_figures_and_lessons(article, everywhere):
+    """Its kernel cannot see the other pages, so its ties for these are literals."""
+    words = " ".join(article("book/index").text.split())
+    figures = {figure["id"] for _, figure in everywhere("figure[id^=fig-]")}
+    lessons = [page for page in NOTEBOOKS if re.match(r"book/(?!reference/).+/", page)]
+    assert f"all {len(figures)} figures" in words
+    assert f"the {len(lessons)} lessons" in words
+
+
 def test_no_tie_reaches_a_reader():
     shown = {page: pages.source(page) for page in pages.all_pages() if page not in NOTEBOOKS}
     for page in NOTEBOOKS:

@@ -152,12 +152,3 @@ def recode(column: Column, levels: list, unseen: str = "refuse") -> np.ndarray:
 
 def _spelt(label: Any) -> str:
     return str(label).removesuffix(".0") if isinstance(label, float) else str(label)
-
-
-def __getattr__(name: str) -> Any:
-    """Former home of the names in prepared.py."""
-    if name not in ("Data", "prepare", "design_matrix", "read_labels"):
-        raise AttributeError(name)
-    from . import prepared
-
-    return getattr(prepared, name)

@@ -177,14 +177,6 @@ def read_test_set(
     return matrix, values.astype(int if classes else float)
 
 
-def read_labels(X: Any, y: Any, points: np.ndarray, classes: list) -> tuple[np.ndarray, np.ndarray]:
-    """Former form of `read_test_set`."""
-    faults.check_same_rows(X, y, reading.as_frame(X), reading.as_frame(y, "y"))
-    codes = recode(_read_y(reading.as_frame(y, "y"))[1], classes)
-    kept = ~np.isnan(codes)
-    return points[kept], codes[kept].astype(int)
-
-
 def read_numbers(values: Any, name: str) -> np.ndarray:
     """Return one complete column of numbers."""
     frame = reading.as_frame(values, name)

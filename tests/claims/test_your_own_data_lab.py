@@ -12,6 +12,7 @@ import islr_helpers as isl
 from tools import pages
 
 LAB = "labs/6-your-own-data"
+CELLS = pages.read(LAB).cells
 NOISE = 5_000
 IDEAL_MARGIN = 1.645 * NOISE
 
@@ -29,7 +30,7 @@ def run_lab(tmp_path, monkeypatch):
                 settings[setting].write_text(text, encoding="utf-8")
         names = {}
         with plt.rc_context():
-            for cell in pages.read(LAB).cells:
+            for cell in CELLS:
                 if "simulation" in pages.tags(cell) and not tasks:
                     break
                 if cell.cell_type == "code" and "remove-cell" not in pages.tags(cell):

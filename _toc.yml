@@ -20,6 +20,11 @@ parts:
       - file: book/ch06/principal-components
       - file: book/ch06/pcr-pls
       - file: book/ch06/high-dimensions
+  - caption: Beyond the chapter
+    chapters:
+      - file: book/beyond/which-method
+      - file: book/beyond/after-selection
+      - file: book/beyond/large-models
   - caption: Labs
     chapters:
       - file: book/running-the-labs

@@ -32,20 +32,16 @@ class Film:
     def __init__(self, layout: str, *, crop: bool = False, formats: Iterable[str] = ()) -> None:
         self._layout, self._crop, self._formats = layout, crop, FORMATS.union(formats)
         self._recording: Recording | None = None
-        self._boxes: list[Bbox] = []
+        self._places: dict[tuple[int, ...], list[Bbox]] = {}
         self._files: dict[str, str] = {}
 
     def add(self, fig: Figure) -> None:
         """Record a frame, and leave the figure as it was."""
         with _restoring(fig), LAYOUTS[self._layout](fig):
-            if self._recording is None:
-                self._recording = self._begin(fig)
-            fig.set_size_inches(self._recording.inches, forward=False)
-            # One layout for all frames stops the axes from jumping, and is far quicker.
-            if len(fig.axes) == len(self._boxes) and not fig.subfigs:
-                fig.set_layout_engine("none")
-                for ax, box in zip(fig.axes, self._boxes, strict=True):
-                    ax.set_position(box)
+            if self._recording:
+                fig.set_size_inches(self._recording.inches, forward=False)
+            self._place_axes(fig)
+            self._recording = self._recording or self._begin(fig)
             fig.set_dpi(POINTS_PER_INCH)
             self._recording.add(fig)
 
@@ -54,15 +50,21 @@ class Film:
         assert self._recording
         return self._recording.finish() | {"files": self._files}
 
+    def _place_axes(self, fig: Figure) -> None:
+        """Frames share a layout, so that axes do not jump, unless their titles need more room."""
+        titles = [ax.get_title(side) for ax in fig.axes for side in ("left", "center", "right")]
+        shape = tuple(len(title.splitlines()) for title in [*titles, fig.get_suptitle()])
+        if shape not in self._places or fig.subfigs:
+            FigureCanvasAgg(fig)
+            fig.set_dpi(BITMAP_DPI)
+            if engine := fig.get_layout_engine():
+                engine.execute(fig)
+            self._places[shape] = [ax.get_position(original=True) for ax in fig.axes]
+        fig.set_layout_engine("none")
+        for ax, place in zip(fig.axes, self._places[shape], strict=True):
+            ax.set_position(place)
+
     def _begin(self, fig: Figure) -> Recording:
-        FigureCanvasAgg(fig)
-        fig.set_dpi(BITMAP_DPI)
-        if engine := fig.get_layout_engine():
-            engine.execute(fig)
-        # With "none" in place of None, saving would begin with a needless trial drawing.
-        with rc_context(_NO_LAYOUT):
-            fig.set_layout_engine(None)
-        self._boxes = [ax.get_position(original=True) for ax in fig.axes]
         if any(ax.name == "3d" for ax in fig.axes):
             fig.draw_without_rendering()  # Only drawing puts their labels in place.
         inked, page = fig.get_tightbbox(), fig.bbox_inches.frozen()
@@ -70,6 +72,7 @@ class Film:
         for form in sorted(self._formats):
             file = io.BytesIO()
             with rc_context(_NO_LAYOUT):
+                fig.set_layout_engine(None)  # With "none", saving would draw the figure twice.
                 fig.savefig(file, format=form, dpi=BITMAP_DPI, bbox_inches=view, facecolor="white")
             self._files[form] = base64.b64encode(file.getvalue()).decode()
         return Recording((page.width, page.height), view)

@@ -7,7 +7,6 @@ from collections.abc import Callable, Hashable, Iterator
 from contextlib import ExitStack, contextmanager
 from functools import partial, partialmethod
 from typing import Any
-from unittest.mock import patch
 
 import numpy as np
 from matplotlib import rc_context
@@ -79,12 +78,12 @@ class Recording:
                         undo.callback(collection.set_rasterized, False)
                 for axis in (ax.xaxis, ax.yaxis) if ax.name == "rectilinear" else ():
                     look = _look(axis)
-                    draw = partial(self._draw_axis, look, axis.draw)
-                    measure = partial(self._measure_axis, look, axis.get_tightbbox)
-                    undo.enter_context(patch.multiple(axis, draw=draw, get_tightbbox=measure))
+                    for name, cached in ("draw", self._draw), ("get_tightbbox", self._measure):
+                        setattr(axis, name, partial(cached, look, getattr(axis, name)))
+                        undo.callback(delattr, axis, name)
             yield
 
-    def _draw_axis(self, look: Hashable, draw: Callable, renderer: Any) -> None:
+    def _draw(self, look: Hashable, draw: Callable, renderer: Any) -> None:
         drawn = self._renderer.drawn
         if look in self._axes_seen:
             drawn += self._axes_seen[look]
@@ -93,7 +92,7 @@ class Recording:
             draw(renderer)
             self._axes_seen[look] = drawn[before:]
 
-    def _measure_axis(self, look: Hashable, measure: Callable, *args: Any) -> Bbox | None:
+    def _measure(self, look: Hashable, measure: Callable, *args: Any) -> Bbox | None:
         if look not in self._boxes_seen:
             self._boxes_seen[look] = measure(*args)
         return self._boxes_seen[look]
@@ -114,8 +113,9 @@ def _shapes(collection: Collection) -> int:
 def _look(axis: Axis) -> Hashable:
     """All that decides how an axis is drawn."""
     ax: Any = axis.axes
-    look = [type(axis), ax.bbox, ax.viewLim, axis.get_scale(), axis.get_visible(), axis.labelpad]
-    look += [axis.get_label_position(), [spine.get_position() for spine in _placed_spines(ax)]]
+    look = [type(axis), axis.get_visible(), axis.get_scale(), axis.get_label_position()]
+    look += [ax.bbox, ax.viewLim.bounds, ax.get_aspect(), axis.labelpad]
+    look += [spine.get_position() for name, spine in ax.spines.items() if name != "outline"]
     labels = [axis.label]
     for which, ticker, ticks in (
         ("major", axis.major, axis.majorTicks),
@@ -130,10 +130,6 @@ def _look(axis: Axis) -> Hashable:
         for text in labels
     ]
     return _frozen([look, axis.label.get_text(), styles])
-
-
-def _placed_spines(ax: Any) -> list[Any]:
-    return [spine for name, spine in ax.spines.items() if name != "outline"]
 
 
 def _frozen(value: Any) -> Hashable:

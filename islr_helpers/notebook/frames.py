@@ -4,6 +4,7 @@ import base64
 import io
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext
+from functools import lru_cache
 from typing import Any
 
 from matplotlib import rc_context
@@ -37,7 +38,7 @@ class Film:
 
     def add(self, fig: Figure) -> None:
         """Record a frame, and leave the figure as it was."""
-        with _restoring(fig), LAYOUTS[self._layout](fig):
+        with _restoring(fig), LAYOUTS[self._layout](fig), _remembering_ticks(fig):
             if self._recording:
                 fig.set_size_inches(self._recording.inches, forward=False)
             self._place_axes(fig)
@@ -89,3 +90,20 @@ def _restoring(fig: Figure) -> Iterator[None]:
             undo.callback(ax.set_in_layout, ax.get_in_layout())
             undo.callback(ax.set_position, ax.get_position(original=True))
         yield
+
+
+@contextmanager
+def _remembering_ticks(fig: Figure) -> Iterator[None]:
+    """matplotlib works an axis's ticks out again whenever it measures anything near them."""
+    with ExitStack() as undo:
+        for ax in fig.axes:
+            for axis in (ax.xaxis, ax.yaxis) if ax.name == "rectilinear" else ():
+                _remember_ticks(axis)
+                undo.callback(delattr, axis, "_update_ticks")
+        yield
+
+
+def _remember_ticks(axis: Any) -> None:
+    update = axis._update_ticks
+    ticks = lru_cache(maxsize=1)(lambda *size_and_limits: update())
+    axis._update_ticks = lambda: ticks(*axis.axes.bbox.size, *axis.axes.viewLim.bounds)

@@ -50,6 +50,15 @@ def is_lab(page: str) -> bool:
     return page.startswith("labs/")
 
 
+def is_lesson(page: str) -> bool:
+    return page.startswith(("book/ch02/", "book/ch06/", "book/beyond/")) and is_notebook(page)
+
+
+def deck(lesson: str) -> str:
+    """The file of a lesson's slides, from the site's root."""
+    return f"slides/{Path(lesson).name}.html"
+
+
 def anchor(prefix: str, number: str) -> str:
     """The id of a numbered figure, table or equation, such as "fig-6-6"."""
     return f"{prefix}-{number.replace('.', '-')}"

@@ -12,6 +12,7 @@ from .downloads import write_downloads
 from .gallery import Gallery, Kinds, zip_figures
 from .pictures import add_explorer_files
 from .prose import dress_prose
+from .slides import Decks, write_decks
 from .textbook_numbers import TextbookNumbers
 from .wheel import Wheel
 
@@ -36,8 +37,10 @@ def setup(app: Sphinx) -> dict[str, Any]:
     app.connect("doctree-read", accept_heading_ids)
     app.connect("html-page-context", adjust_buttons, priority=900)  # After the theme's.
     app.connect("build-finished", zip_figures)
+    app.connect("build-finished", write_decks)
     app.add_directive("figure-kinds", Kinds)
     app.add_directive("gallery", Gallery)
+    app.add_directive("slide-decks", Decks)
     app.add_directive("textbook-numbers", TextbookNumbers)
     app.add_directive("wheel", Wheel)
     return {"parallel_read_safe": False}

@@ -24,6 +24,8 @@ def adjust_buttons(
     links = f'<a href="{url}">Open in Colab</a>' if (url := colab_url(page)) else ""
     links += "".join(f'<a href="{url}" download>{text}</a>' for text, url in files.items())
     links += f'<a href="{to_root(page)}book/running-the-labs.html">How to run it</a>'
+    if pages.is_lesson(page):
+        links += f'<a href="{to_root(page)}{pages.deck(page)}">Slides</a>'
     links += PDF_LINK.format(to_root(page) + PDF)
     bar = f'</h1>\n<p class="page-downloads">{links}</p>'
     context["body"] = context["body"].replace("</h1>", bar, 1)

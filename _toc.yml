@@ -36,6 +36,7 @@ parts:
       - file: labs/6-your-own-data
   - caption: Reference
     chapters:
+      - file: book/instructors
       - file: book/reference/gallery
       - file: book/reference/textbook-numbers
       - file: book/reference/numbers-dont-match

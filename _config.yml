@@ -42,7 +42,6 @@ sphinx:
       - sphinx_design
       - sphinx.ext.autodoc
       - sphinx.ext.napoleon
-      - sphinx-mathjax-offline
       - tools.site
     project: ISLR Companion
     language: en
@@ -62,6 +61,9 @@ sphinx:
     nb_code_prompt_hide: Hide the code
     html_copy_source: false
     html_use_index: false
+    html_math_renderer: katex # See tools/site/maths.py.
+    myst_update_mathjax: false
+    templates_path: [book/_templates]
     html_static_path: [book/_static]
     html_css_files: [book.css, figures.css]
     html_js_files: [book.js]

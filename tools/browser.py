@@ -27,10 +27,8 @@ def chromium() -> Iterator[Browser]:
         yield playwright.chromium.launch(executable_path=program)
 
 
-def wait_for_maths(page: Page) -> None:
-    page.evaluate(
-        "async () => { await window.MathJax?.startup.promise; await document.fonts.ready }"
-    )
+def wait_for_fonts(page: Page) -> None:
+    page.evaluate("async () => { await document.fonts.ready }")
 
 
 class _Handler(SimpleHTTPRequestHandler):

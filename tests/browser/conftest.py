@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tools import pages
-from tools.browser import chromium, serve, wait_for_maths
+from tools.browser import chromium, serve, wait_for_fonts
 
 PHONE = {"viewport": {"width": 390, "height": 844}, "has_touch": True}
 
@@ -42,7 +42,7 @@ def visit(browser, site):
         tab.on("response", lambda r: r.status >= 400 and faults.append(f"Missing: {r.url}"))
         tab.goto(f"{site}{page}.html")
         if options.get("java_script_enabled", True):
-            wait_for_maths(tab)
+            wait_for_fonts(tab)
         return tab
 
     with ExitStack() as contexts:

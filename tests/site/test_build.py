@@ -48,7 +48,7 @@ NBMAKE = [sys.executable, "-m", "pytest", "--nbmake", "book"]
 def clone(tmp_path):
     """A copy of the project with no page and no compiled kernel, in a folder with a space."""
     root = tmp_path / "my clone"
-    for name in ("book/_static", "islr_helpers", "tools"):
+    for name in ("book/_static", "book/_templates", "islr_helpers", "tools"):
         shutil.copytree(name, root / name, ignore=shutil.ignore_patterns("__pycache__"))
     for name in ("_config.yml", "conftest.py", "pyproject.toml", "README.md", "LICENSE"):
         shutil.copy(name, root)
@@ -83,6 +83,7 @@ def built(clone):
         ({"code": "1 / 0"}, "ZeroDivisionError"),
         ({"code": "import warnings\nwarnings.warn('Take care')"}, "UserWarning: Take care"),
         ({"prose": "See [Figure 9.9](#fig-9-9)."}, "not found: 'fig-9-9'"),
+        ({"prose": r"Let $\lamda$ grow."}, r"Undefined control sequence: \lamda"),
     ],
 )
 def test_a_fault_fails_the_build(build, fault, message):

@@ -7,7 +7,7 @@ from pypdf import PdfReader
 
 from tools import pages
 from tools.address import site_url
-from tools.browser import chromium, serve, wait_for_maths
+from tools.browser import chromium, serve, wait_for_fonts
 from tools.site.downloads import offer_pdf
 
 PDF = pages.BUILD / "islr-companion.pdf"
@@ -21,14 +21,11 @@ def print_book() -> None:
     with serve(pages.HTML) as site, chromium() as browser:
         tab = browser.new_page(color_scheme="light")
         tab.set_default_timeout(0)
-        # Any page with maths lends its styles and MathJax.
-        lender = next(page for page in pages.all_pages() if "$$" in pages.source(page))
-        tab.goto(f"{site}{lender}.html")
-        wait_for_maths(tab)
+        tab.goto(f"{site}{toc['root']}.html")  # It lends its styles.
         tab.add_style_tag(path=Path(__file__).with_name("pdf.css"))
         script = Path(__file__).with_name("pdf.js").read_text(encoding="utf-8")
         tab.evaluate(script, {"toc": toc, "site": site, "published": site_url()})
-        wait_for_maths(tab)
+        wait_for_fonts(tab)
 
         def print_pdf() -> None:
             tab.pdf(

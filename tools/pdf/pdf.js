@@ -8,7 +8,7 @@ async ({ toc, site, published }) => {
     const html = await (await fetch(address)).text();
     const article = new DOMParser().parseFromString(html, "text/html").querySelector("article");
     const all = (selector) => article.querySelectorAll(selector);
-    all("details.hide, .headerlink, .page-downloads, .figure-downloads, .toctree-wrapper, input")
+    all("details.hide, .headerlink, .toctree-wrapper, .explorer input, .explorer-samples, source")
       .forEach((element) => element.remove());
     all("details").forEach((details) => (details.open = true));
     all("[id]").forEach((element) => (element.id = idOf(page, element.id)));
@@ -51,6 +51,5 @@ async ({ toc, site, published }) => {
   book.append(cover, contents, ...articles);
   document.title = cover.querySelector("h1").textContent;
   document.body.replaceChildren(book);
-  await MathJax.typesetPromise();
   await Promise.all([...document.images].map((image) => image.complete || image.decode()));
 }

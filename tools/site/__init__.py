@@ -10,6 +10,8 @@ from .buttons import adjust_buttons
 from .cells import dress_notebook
 from .downloads import write_downloads
 from .gallery import Gallery, Kinds, zip_figures
+from .icons import write_icon_fonts
+from .maths import add_maths
 from .pictures import add_explorer_files
 from .prose import dress_prose
 from .slides import Decks, write_decks
@@ -31,6 +33,7 @@ def setup(app: Sphinx) -> dict[str, Any]:
     app.connect("build-finished", execution.abandon)
     app.connect("build-finished", write_downloads)
 
+    add_maths(app)
     app.connect("config-inited", add_explorer_files)
     app.connect("source-read", dress_notebook)
     app.connect("doctree-read", dress_prose)
@@ -38,6 +41,7 @@ def setup(app: Sphinx) -> dict[str, Any]:
     app.connect("html-page-context", adjust_buttons, priority=900)  # After the theme's.
     app.connect("build-finished", zip_figures)
     app.connect("build-finished", write_decks)
+    app.connect("build-finished", write_icon_fonts)
     app.add_directive("figure-kinds", Kinds)
     app.add_directive("gallery", Gallery)
     app.add_directive("slide-decks", Decks)

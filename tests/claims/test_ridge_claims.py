@@ -1,22 +1,28 @@
 """What the ridge lesson says of Sim A holds for other draws of it too."""
 
-import numpy as np
 import pytest
 
-import islr_helpers as isl
 
-GRID = np.append(np.geomspace(1e4, 0.01, 31), 0)
-
-
-@pytest.mark.parametrize("seed", range(5))
-def test_ridge_beats_least_squares_and_the_null_model(seed):
-    mse = isl.bias_variance(isl.ridge, isl.sim_a(seed), grid=GRID, seed=seed)["test_mse"]
-    assert 10 < mse.idxmin() < 100
-    assert mse.min() < min(mse.loc[0], mse.loc[1e4]) - 4
+@pytest.fixture(scope="module")
+def draws(lesson):
+    return [lesson("book/ch06/ridge", seed) for seed in range(8)]
 
 
-@pytest.mark.parametrize("seed", range(5))
-def test_least_squares_is_far_worse_on_new_points(seed):
-    options = {"grid": GRID, "repeats": 50, "seed": seed, "test_points": "fresh"}
-    mse = isl.bias_variance(isl.ridge, isl.sim_a(seed), **options)["test_mse"]
-    assert mse.loc[0] > 2 * mse.loc[1e4]
+def test_ridge_beats_least_squares_and_the_null_model(draws):
+    for draw in draws:
+        mse = draw.parts["test_mse"]
+        assert 10 < mse.idxmin() < 100
+        assert mse.min() < min(mse.loc[0] - 10, mse.loc[10_000] - 4)
+
+
+def test_least_squares_has_no_bias_and_the_variance_of_its_coefficients(draws):
+    for draw in draws:
+        assert draw.parts.loc[0, "squared_bias"] < 0.1
+        assert draw.parts.loc[0, "variance"] == pytest.approx(46 * 25 / 50, abs=1)
+
+
+def test_on_new_points_the_error_of_least_squares_varies_but_the_verdict_does_not(draws):
+    errors = [draw.fresh["test_mse"] for draw in draws]
+    assert all(mse.loc[0] > 3 * mse.loc[10_000] > 3 * mse.min() for mse in errors)
+    unshrunk = [mse.loc[0] for mse in errors]
+    assert max(unshrunk) > 1.5 * min(unshrunk)

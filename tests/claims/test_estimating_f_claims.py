@@ -1,48 +1,52 @@
 """What the lesson on estimating f says of its simulations holds for other draws too."""
 
 import numpy as np
+import pandas as pd
 import pytest
 
 import islr_helpers as isl
 
-
-def simulate(n, seed):
-    rng = np.random.default_rng(seed)
-    X = rng.uniform([10, 20], [22, 188], (n, 2))
-    f = 16 + 57 / (1 + np.exp(-2 / 3 * (X[:, 0] - 16))) + 0.17 * X[:, 1]
-    return X, f + rng.normal(0, 4.6, n)
+PAGE = "book/ch02/estimating-f"
 
 
-def cluster(points):
-    centres = points[[points.sum(axis=1).argmin(), points[:, 1].argmax(), points[:, 0].argmax()]]
-    for _ in range(20):
-        nearest = np.linalg.norm(points[:, None] - centres, axis=2).argmin(axis=1)
-        centres = np.array([points[nearest == k].mean(axis=0) for k in range(3)])
-    return nearest
+@pytest.fixture(scope="module")
+def draws(lesson):
+    return [lesson(PAGE, seed) for seed in range(1, 61)]
 
 
-@pytest.mark.parametrize("seed", range(10))
-def test_the_plane_is_near_that_of_the_textbooks_data(seed):
-    X, y = simulate(30, seed)
-    beta = np.linalg.lstsq(np.column_stack([np.ones(30), X]), y)[0]
-    assert (abs(beta - [-50.1, 5.90, 0.173]) < [20, 1.1, 0.08]).all()
+def test_the_plane_of_the_real_income_data_would_pass_for_one_of_ours(draws):
+    planes = np.array([[draw.plane.intercept, *draw.plane.coef] for draw in draws])
+    assert (abs(planes.mean(axis=0) - [-50.1, 5.90, 0.173]) < 2 * planes.std(axis=0)).all()
 
 
-def test_the_rough_spline_fits_perfectly_and_the_smooth_one_usually_predicts_best():
-    X_test, y_test = simulate(2000, 1000)
-    winners = []
-    for seed in range(30):
-        splines = isl.smoothing_spline(*simulate(30, seed), grid=[3, 12, 30])
-        assert splines.rss[30] < 1e-9
-        winners.append((splines.predict(X_test).sub(y_test, axis=0) ** 2).mean().idxmin())
-    assert winners.count(12) > 20
+def test_the_rough_spline_fits_perfectly_and_the_smooth_one_usually_predicts_best(draws):
+    assert all(draw.errors["training"][30] < 1e-9 for draw in draws)
+    test = pd.DataFrame([draw.errors["test"] for draw in draws])
+    assert (test.idxmin(axis=1) == 12).mean() > 0.75
+    assert (test.idxmax(axis=1) == 30).mean() > 0.65
+    assert test[12].mean() > 1.3 * draws[0].sigma ** 2
 
 
-@pytest.mark.parametrize("seed", range(10))
-def test_overlapping_groups_are_harder_to_cluster(seed):
-    group = np.repeat([0, 1, 2], 50)
-    scatter = np.random.default_rng(seed).normal(size=(150, 2))
-    apart = np.array([(3, 3), (3, 9), (9, 6)])[group] + scatter
-    close = np.array([(3, 3), (3, 6), (6, 4.5)])[group] + scatter
-    assert (cluster(apart) != group).sum() <= 2
-    assert 5 < (cluster(close) != group).sum() < 30
+def test_the_smooth_spline_usually_finds_the_steep_middle_of_the_s(draws):
+    assert np.mean([draw.gain[12].idxmax() in (13, 16) for draw in draws]) > 0.9
+
+
+def test_another_sample_changes_the_rough_surface_more_than_the_plane(draws):
+    surfaces = np.array([draw.splines.predict(draws[0].X_test[:200]) for draw in draws])
+    plane, smooth, rough = surfaces.var(axis=0).mean(axis=0)
+    assert plane < smooth < rough
+
+
+def test_a_slip_moves_the_rough_spline_all_the_way_and_the_plane_only_part(draws):
+    for draw in draws[:10]:
+        slip = 9 * draw.y[0]
+        refit = isl.smoothing_spline(draw.X, draw.y + slip * (draw.y.index == 0), grid=[3, 30])
+        moved = (refit.predict(draw.X).iloc[0] - draw.fitted.iloc[0]) / slip
+        assert moved[30] == pytest.approx(1)
+        assert 0 < moved[3] < 0.5
+
+
+def test_overlapping_groups_are_harder_to_cluster(draws):
+    for draw in draws:
+        assert draw.misplaced["Well separated"].sum() <= 2
+        assert 5 < draw.misplaced["Overlapping"].sum() < 35

@@ -1,59 +1,45 @@
-"""Figures 2.9 to 2.11 keep their shape, and cover the textbook's values, over draws of x."""
+"""Figures 2.9 to 2.11 keep their shape when the whole experiment is run on other seeds."""
 
 import numpy as np
 import pytest
 
-import islr_helpers as isl
-
-GRID = [2, 3.1, 5.6, 9.7, 25.8]
-# Position of the middle fit in GRID, then the test and training MSE of the three drawn fits.
-DRAWN = {
-    "curved": (2, [2.13, 1.13, 1.54], [1.73, 0.87, 0.39]),
-    "nearly linear": (1, [1.10, 1.06, 1.52], [0.99, 0.92, 0.39]),
-    "wiggly": (3, [18.78, 1.21, 1.53], [14.84, 0.81, 0.41]),
-}
-TEST_X = np.linspace(0.25, 99.75, 200)
+PAGE = "book/ch02/measuring-fit"
+BEST_DF = {"nearly linear": 3.1, "curved": 5.6, "wiggly": 9.7}  # As the textbook draws them.
 
 
-@pytest.fixture(scope="module")
-def smoothers():
-    """For each draw of x, the weight of each response in each prediction, by df."""
-    result = []
-    for seed in range(20):
-        x = isl.curve_problem(seed=seed).X
-        points = np.append(x, TEST_X)
-        columns = [isl.smoothing_spline(x, y, grid=GRID).predict(points) for y in np.eye(50)]
-        result.append((x, np.transpose(columns)))
-    return result
+@pytest.fixture(scope="module", params=[1, 2])
+def draw(lesson, request):
+    return lesson(PAGE, request.param)
 
 
-def expected_errors(f, smoothers):
-    """A spline is linear in y, so its expected errors need no simulation of the noise."""
-    test, train = [], []
-    for x, weights in smoothers:
-        misses, new = weights[:, :50] - np.eye(50), weights[:, 50:]
-        test.append(((new @ f(x) - f(TEST_X)) ** 2 + (new**2).sum(axis=2)).mean(axis=1) + 1)
-        train.append(((misses @ f(x)) ** 2 + (misses**2).sum(axis=2)).mean(axis=1))
-    return np.array(test), np.array(train)
+@pytest.mark.parametrize("shape", BEST_DF)
+def test_training_error_falls_and_test_error_turns_above_it(draw, shape):
+    errors = draw.average(*draw.runs[shape])
+    assert errors["training"].is_monotonic_decreasing
+    assert (errors["training"] < errors["test"]).all()
+    assert errors["test"].min() > 1
+    assert errors["test"].idxmin() == pytest.approx(BEST_DF[shape], rel=0.25)
 
 
-@pytest.mark.parametrize("shape", DRAWN)
-def test_training_error_falls_and_test_error_turns(shape, smoothers):
-    test, train = expected_errors(isl.curve_problem(shape).f, smoothers)
-    assert (np.diff(train) < 0).all()
-    assert (test[:, DRAWN[shape][0]] < test[:, [0, -1]].min(axis=1)).all()
+def test_the_middle_spline_nearly_always_wins(draw):
+    assert (draw.tests[draw.splines.grid].idxmin(axis=1) == 5.6).mean() > 0.97
 
 
-@pytest.mark.parametrize("shape", DRAWN)
-def test_the_drawn_values_lie_among_our_draws(shape, smoothers):
-    middle, *drawn = DRAWN[shape]
-    errors = expected_errors(isl.curve_problem(shape).f, smoothers)
-    for textbook, ours in zip(drawn, errors, strict=True):
-        ours = ours[:, [0, middle, -1]]
-        assert (ours.min(axis=0) - 0.04 < textbook).all()
-        assert (ours.max(axis=0) + 0.04 > textbook).all()
+def test_one_line_often_scores_worse_on_its_own_points_than_on_new_ones(draw):
+    assert 0.2 < np.mean(draw.trainings[2].to_numpy() > draw.tests[2].to_numpy()) < 0.45
 
 
-def test_a_linear_truth_has_no_u(smoothers):
-    test, _ = expected_errors(lambda x: 3 + 0.1 * x, smoothers)
-    assert (np.diff(test) > 0).all()
+def test_a_perfect_fit_pays_for_the_noise_twice_and_more_at_new_points(draw):
+    assert np.mean(draw.retests) == pytest.approx(2, abs=0.12)  # Three standard errors.
+    assert draw.tests[40].median() > 2
+    assert draw.tests[25.8].max() > 2 * draw.tests[25.8].median()
+
+
+def test_a_linear_truth_has_no_u(draw):
+    assert draw.straight["test"].is_monotonic_increasing
+
+
+def test_a_line_through_a_linear_truth_scores_what_theory_says(draw):
+    training, test = draw.experiment(draw.linear, [2])
+    assert training[2].mean() == pytest.approx(1 - 2 / 50, abs=3 * training[2].sem())
+    assert test[2].mean() == pytest.approx(1 + 2 / 50, abs=3 * test[2].sem())

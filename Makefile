@@ -11,7 +11,7 @@ AXE := _build/node_modules/axe-core/axe.min.js
 # Without cached bytecode, every kernel starts several times slower.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: book page test test-browser lint format pdf lab bench clean
+.PHONY: book page cut test test-browser lint format pdf lab bench clean
 .NOTPARALLEL:
 
 book: $(HAS)-book
@@ -19,6 +19,9 @@ book: $(HAS)-book
 
 page: $(HAS)-author
 	@$(PY) -m tools page $(or $(PAGE),$(error Name a page: make page PAGE=book/ch06/ridge)) $(if $(REUSE),--reuse)
+
+cut: $(HAS)-browser
+	@$(PY) -m tools cut $(PAGE)
 
 # Building the book is what runs `pytest --nbmake` on every page.
 test: $(HAS)-test book

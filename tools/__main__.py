@@ -10,6 +10,7 @@ from tools.pages import BuildError
 COMMANDS = {
     "book": ("book", "build_book", "execute every notebook and build the site"),
     "page": ("preview", "preview", "execute and build one page"),
+    "cut": ("cut", "report_cut", "name the equations and tables too wide for a phone"),
     "learner": ("book", "run_learner_labs", "execute the learner's version of each built lab"),
     "lint": ("notebooks.lint", "lint_pages", "check the notebooks' code and layout"),
     "format": ("notebooks.lint", "format_pages", "lay the notebooks out as jupytext does"),
@@ -24,6 +25,7 @@ def main() -> None:
     for name, (_, _, purpose) in COMMANDS.items():
         commands.add_parser(name, help=purpose)
     commands.choices["page"].add_argument("page", help="such as book/ch06/ridge")
+    commands.choices["cut"].add_argument("page", nargs="?", help="by default, the whole book")
     for name in ("book", "page"):
         commands.choices[name].add_argument(
             "--reuse", action="store_true", help="keep the outputs of the last run"

@@ -59,6 +59,11 @@ def deck(lesson: str) -> str:
     return f"slides/{Path(lesson).name}.html"
 
 
+def preview_folder(page: str) -> Path:
+    """Where `make page` builds it."""
+    return BUILD / "page" / Path(page).name
+
+
 def anchor(prefix: str, number: str) -> str:
     """The id of a numbered figure, table or equation, such as "fig-6-6"."""
     return f"{prefix}-{number.replace('.', '-')}"

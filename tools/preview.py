@@ -16,7 +16,7 @@ from tools.notebooks.lint import lint
 def preview(page: str, reuse: bool) -> None:
     page = Path(page).as_posix().removesuffix(".md")
     is_notebook = pages.is_notebook(page)
-    folder = pages.BUILD / "page" / Path(page).name
+    folder = pages.preview_folder(page)
     folder.mkdir(parents=True, exist_ok=True)
     (toc := folder / "_toc.yml").write_text(f"format: jb-book\nroot: {page}\n", encoding="utf-8")
     os.environ[PREVIEW] = "1"

@@ -6,9 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tools import pages
-from tools.browser import chromium, serve, wait_for_fonts
-
-PHONE = {"viewport": {"width": 390, "height": 844}, "has_touch": True}
+from tools.browser import PHONE, chromium, serve, wait_for_fonts
 
 expect.set_options(timeout=30_000)  # For slow CI machines.
 
@@ -34,13 +32,15 @@ def visit(browser, site):
         faults.append(f"Outside request: {route.request.url}")
         route.abort()
 
-    def open_page(page, *, phone=False, **options):
-        settings = PHONE if phone else {"viewport": {"width": 1400, "height": 900}}
+    def open_page(page, *, phone=False, anchor="", prepare=None, **options):
+        settings = PHONE if phone else {"viewport": {"width": 1280, "height": 900}}
         tab = contexts.enter_context(browser.new_context(**settings, **options)).new_page()
         tab.route(lambda url: not url.startswith(site), refuse)
         tab.on("pageerror", lambda error: faults.append(f"Script error: {error}"))
         tab.on("response", lambda r: r.status >= 400 and faults.append(f"Missing: {r.url}"))
-        tab.goto(f"{site}{page}.html")
+        if prepare:
+            prepare(tab)
+        tab.goto(f"{site}{page}.html{anchor}")
         if options.get("java_script_enabled", True):
             wait_for_fonts(tab)
         return tab

@@ -20,6 +20,7 @@ FORMULA = re.compile(r"\$(?!\s)([^$<>]+)(?<!\s)\$(?!\d)")
 def add_maths(app: Sphinx) -> None:
     app.add_html_math_renderer("katex", (_write_inline, None), (_write_display, None))
     app.add_css_file("katex/katex-swap.min.css")
+    app.add_css_file("maths.css")
     app.connect("doctree-read", _typeset_data_frames)
 
 

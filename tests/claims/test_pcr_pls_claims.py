@@ -5,41 +5,36 @@ import pytest
 
 import islr_helpers as isl
 
-GRID = np.geomspace(1e3, 1, 16)
-METHODS = {isl.pcr: None, isl.pls: range(16), isl.ridge: GRID, isl.lasso: GRID}
+PAGE = "book/ch06/pcr-pls"
+SEEDS = range(100, 110)  # None is among the page's own.
 
 
-def five_components(seed):
-    points = isl.sim_a(seed).X
-    standard = (points - points.mean(axis=0)) / points.std(axis=0)
-    first = np.linalg.svd(standard, full_matrices=False).Vh[:5].T
-    beta = first @ (np.sqrt(8) / (standard @ first).std(axis=0)) / points.std(axis=0)
-    return isl.RegressionProblem(lambda X: X @ beta, points, noise_sd=5)
+@pytest.fixture(scope="module")
+def page(lesson):
+    return lesson(PAGE)
 
 
-@pytest.mark.parametrize("seed", range(4))
-@pytest.mark.parametrize(
-    ("make", "winner", "components"),
-    [
-        (isl.sim_a, isl.ridge, range(11, 45)),
-        (isl.sim_b, isl.lasso, range(11, 45)),
-        (five_components, isl.pcr, [5]),
-    ],
-)
-def test_each_problem_has_its_own_winner(make, winner, components, seed):
-    mse = {
-        method: isl.bias_variance(method, make(seed), grid=grid, repeats=40, seed=seed)["test_mse"]
-        for method, grid in METHODS.items()
-    }
-    assert min(mse, key=lambda method: mse[method].min()) is winner
-    assert mse[isl.pcr].idxmin() in components
-    assert mse[isl.pcr].min() < mse[isl.pcr].loc[45] - 2
+@pytest.mark.parametrize("seed", SEEDS)
+def test_each_problem_has_its_own_winner(page, seed):
+    def ranking(make):
+        return page.contest(make(seed), repeats=30).sort_values().index.tolist()
+
+    assert ranking(isl.sim_a)[0] == "Ridge"
+    assert ranking(isl.sim_b)[:2] == ["Forward stepwise", "Lasso"]
+    assert ranking(page.five_components)[0] == "PCR"
 
 
-@pytest.mark.parametrize("seed", range(10))
-def test_pls_leans_towards_population(seed):
-    u, v, noise = np.random.default_rng(seed).standard_normal((3, 100))
-    related = 0.842 * u + np.sqrt(1 - 0.842**2) * v
-    X, y = np.column_stack([u, related]), u - 0.25 * related + 0.5 * noise
-    population, budget = isl.pls(X, y).standardised_coef.loc[1]
-    assert 0.5 < budget / population < 0.95  # for the principal component it is 1
+@pytest.mark.parametrize("seed", SEEDS)
+def test_pcr_needs_many_components_unless_the_first_hold_the_signal(page, seed):
+    def best(make):
+        return isl.bias_variance(isl.pcr, make(seed), repeats=50)["test_mse"].idxmin()
+
+    assert 5 < best(isl.sim_a) < 45
+    assert 20 < best(isl.sim_b) < 45
+    assert best(page.five_components) == 5
+
+
+def test_pls_leans_towards_population_as_far_as_the_textbooks(lesson):
+    slopes = [lesson(PAGE, seed).slopes for seed in range(1, 41)]
+    assert all(slope["PLS"] < slope["Principal component"] for slope in slopes)
+    assert np.mean([slope["PLS"] for slope in slopes]) == pytest.approx(0.49, abs=0.03)

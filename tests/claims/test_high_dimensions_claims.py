@@ -1,73 +1,51 @@
 """What the lesson on high dimensions says of its simulations holds for other draws too."""
 
 import numpy as np
+import pandas as pd
 import pytest
 
-import islr_helpers as isl
+PAGE = "book/ch06/high-dimensions"
+BATCHES = [range(1000, 1030), range(2000, 2030)]  # None is among the page's own seeds.
 
 
-def sample(truth, n, seed):
-    return isl.linear_problem(truth, n=n, noise_sd=1, seed=seed).sample(seed=seed)
+@pytest.fixture(scope="module")
+def page(lesson):
+    return lesson(PAGE)
 
 
-def mse_on_new_points(path, truth):
-    coef = np.pad(path.coef, [(0, 0), (0, len(truth) - path.coef.shape[1])])
-    return 1 + path.intercept.to_numpy() ** 2 + ((coef - truth) ** 2).sum(axis=1)
+def test_the_criteria_keep_noise_and_cross_validation_seldom_does(page):
+    samples = (page.simulate(np.zeros(18), 20, seed) for seed in range(1000, 1100))
+    kept = pd.DataFrame(page.sizes_chosen(X, y) for X, y in samples)
+    fooled = (kept > 0).mean()
+    assert fooled.drop("Cross-validation").min() > 0.5 > fooled["Cross-validation"]
+    assert kept["Adjusted R²"].mean() > 9
 
 
-def least_squares_mse(truth, rows, p, seed):
-    X, y = sample(truth, 20, seed)
-    return mse_on_new_points(isl.ridge(X[:rows, :p], y[:rows], grid=[0]), truth)[0]
+@pytest.mark.parametrize("seeds", BATCHES)
+def test_the_error_descends_twice_unless_penalised(page, seeds):
+    median = np.median([page.errors_by_p(seed) for seed in seeds], axis=0)
+    penalised, free = (pd.Series(column, page.counts) for column in median.T)
+    assert free.idxmin() == 3
+    assert free.idxmax() == 19
+    assert free[19] > 3 * free[200]
+    assert free[200] == pytest.approx(4, abs=0.4)
+    assert penalised[19] < penalised[200]
 
 
-def test_a_line_through_two_points_is_nearly_always_worse():
-    two, all_20 = ([least_squares_mse([1], n, 1, seed) for seed in range(30)] for n in (2, 20))
-    assert np.greater(two, all_20).mean() > 0.85
-
-
-def test_noise_fits_perfectly_and_predicts_badly():
-    truth = np.zeros(19)
-    for seed in range(5):
-        assert isl.ridge(*sample(truth, 20, seed), grid=[0]).rss.iloc[0] < 1e-12
-    one, full = ([least_squares_mse(truth, 20, p, seed) for seed in range(30)] for p in (1, 19))
-    assert 10 * np.median(one) < np.median(full) < 1000
-
-
-@pytest.mark.parametrize("batch", range(3))
-def test_the_error_descends_twice(batch):
-    truth, seeds = np.append([1, 1, 1], np.zeros(197)), range(20 * batch, 20 * batch + 20)
-    mse = {
-        p: np.median([least_squares_mse(truth, 20, p, seed) for seed in seeds])
-        for p in (1, 3, 19, 200)
-    }
-    assert mse[3] < min(mse[1], mse[200]) / 2
-    assert mse[19] > 3 * mse[200]
-
-
-@pytest.mark.parametrize("batch", range(3))
-def test_useless_predictors_nearly_double_the_lassos_error(batch):
-    medians = {}
-    for p, sizes in {20: [1, 10, 20], 50: [1, 25, 50], 2000: [1, 40, 90]}.items():
-        truth, errors = np.append(0.82 ** np.arange(20), np.zeros(p - 20)), []
-        for seed in range(20 * batch, 20 * batch + 20):
-            path = isl.lasso(*sample(truth, 100, seed))
-            nearest = abs(np.count_nonzero(path.coef, axis=1)[:, None] - sizes).argmin(axis=0)
-            errors.append(mse_on_new_points(path, truth)[nearest])
-        medians[p] = np.median(errors, axis=0)
-    assert [errors.argmin() for errors in medians.values()] == [2, 1, 1]
-    assert medians[20].min() < medians[50].min() < medians[2000].min()
-    assert 1.6 < medians[2000].min() / medians[20].min() < 2.1
-
-
-@pytest.mark.parametrize("batch", range(3))
-def test_two_samples_give_different_models_that_both_predict_well(batch):
-    truth = np.zeros(500)
-    truth[[100, 250, 400]] = 1
-    spectra = isl.linear_problem(truth, n=100, noise_sd=1, correlation=0.99)
-    X, y = spectra.sample(1000, seed=6)
-    first, second = (
-        isl.cv_curve(isl.lasso, *spectra.sample(100, seed=seed), cv=5).select("min")
-        for seed in (2 * batch, 2 * batch + 1)
+@pytest.mark.parametrize("seeds", BATCHES)
+def test_useless_predictors_double_the_lassos_error(page, seeds):
+    few, some, many = (
+        pd.DataFrame(page.errors_by_size(p, seed) for seed in seeds).median() for p in page.shown
     )
-    assert len({*first.selected} & {*second.selected}) < len(first.selected) / 2
-    assert all(np.mean((y - model.predict(X)) ** 2) < y.var() / 3 for model in (first, second))
+    assert [few.idxmin(), some.idxmin()] == [20, 25]
+    assert few.min() < some.min() < many.min()
+    assert 1.7 < many.min() / few.min() < 2.2
+    assert many.between(2.2, 2.8).all()
+
+
+@pytest.mark.parametrize("seed", range(1, 5))
+def test_laboratories_find_different_models_that_all_predict_well(lesson, seed):
+    draw = lesson(PAGE, seed)
+    assert len(np.unique(draw.chosen, axis=0)) == len(draw.models)
+    assert draw.chosen.all(axis=0).sum() < 3
+    assert max(draw.held_out) < draw.new_y.var() / 3

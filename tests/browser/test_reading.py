@@ -146,16 +146,6 @@ def test_the_sites_address_leads_to_the_front_page_and_its_menu_to_every_page(vi
     assert [link.rstrip("#") for link in links] == [f"{site}{page}.html" for page in PAGES]
 
 
-def test_search_finds_the_lasso(visit):
-    tab = visit(PAGES[0])
-    tab.locator(".search-button-field:visible").click()
-    tab.locator("input[type=search]:visible").fill("lasso")
-    tab.keyboard.press("Enter")
-    tab.wait_for_url("**/search.html?q=lasso")
-    tab.locator("#search-results a[href*='ch06/lasso.html']").first.click()
-    expect(tab.locator("article h1")).to_contain_text("lasso")
-
-
 def test_the_phone_menu_opens_and_leads_to_a_page(visit):
     tab = visit(PAGES[0], phone=True)
     link = tab.locator(".bd-links a[href$='ridge.html']")

@@ -5,7 +5,7 @@ from typing import Any
 from sphinx.application import Sphinx
 
 from . import execution, settings
-from .anchors import accept_heading_ids
+from .anchors import AimLinks, anchor_passages
 from .buttons import adjust_buttons
 from .cells import dress_notebook
 from .downloads import write_downloads
@@ -37,7 +37,9 @@ def setup(app: Sphinx) -> dict[str, Any]:
     app.connect("config-inited", add_explorer_files)
     app.connect("source-read", dress_notebook)
     app.connect("doctree-read", dress_prose)
-    app.connect("doctree-read", accept_heading_ids)
+    app.connect("doctree-read", anchor_passages)
+    app.add_post_transform(AimLinks)
+    app.setup_extension("tools.site.search")
     app.connect("html-page-context", adjust_buttons, priority=900)  # After the theme's.
     app.connect("build-finished", zip_figures)
     app.connect("build-finished", write_decks)

@@ -3,31 +3,39 @@
 import numpy as np
 import pytest
 
-import islr_helpers as isl
+
+@pytest.fixture(scope="module")
+def draws(lesson):
+    return [lesson("book/ch06/choosing-size", seed) for seed in range(8)]
 
 
-@pytest.mark.parametrize("seed", range(5))
-def test_cross_validation_on_credit_settles_near_the_textbooks_sizes(seed):
-    credit = isl.load("Credit")
-    curve = isl.cv_curve(isl.best_subset, credit.drop(columns="Balance"), credit.Balance, seed=seed)
-    assert curve.select("one_se").at in (3, 4)
-    assert curve.mean[6] < 1.02 * curve.mean.min()
+def test_cross_validation_on_credit_settles_near_the_textbooks_sizes(draws):
+    for draw in draws:
+        assert draw.curve.select("one_se").at in (3, 4)
+        assert draw.curve.mean[6] < 1.02 * draw.curve.mean.min()
 
 
-@pytest.mark.parametrize("seed", range(5))
-def test_selecting_before_cross_validating_seems_to_predict_noise(seed):
-    rng = np.random.default_rng(seed)
-    X, y = rng.normal(size=(50, 1000)), rng.normal(size=50)
-    kept = isl.forward_stepwise(X, y, grid=[10]).model(10).coef != 0
-    assert isl.cv_curve(isl.forward_stepwise, X[:, kept], y, grid=[10]).mean[10] < 0.5
-    assert isl.cv_curve(isl.forward_stepwise, X, y, grid=[10]).mean[10] > 1.5
+def test_paired_differences_are_far_more_certain_than_the_level_of_the_curve(draws):
+    for draw in draws:
+        assert draw.paired.loc[4, "SE"] < draw.curve.se[6] / 2
+        assert draw.paired.loc[3, "SE"] < draw.curve.se[6]
 
 
-@pytest.mark.parametrize("seed", range(3))
-def test_cp_flatters_a_model_that_was_searched_for(seed):
-    rng = np.random.default_rng(seed)
-    X, shortfalls = rng.normal(size=(50, 15)), []
-    for y in rng.normal(size=(60, 50)):
-        fitted = isl.best_subset(X, y, grid=[3]).model(3).predict(X).to_numpy()
-        shortfalls.append(1 + np.mean(fitted**2) - np.mean((y - fitted) ** 2) - 2 * 4 / 50)
-    assert np.mean(shortfalls) > 0.1
+def test_three_predictors_are_clearly_worse_than_six_and_four_seldom_are(draws):
+    ratios = np.array([draw.paired["excess"] / draw.paired["SE"] for draw in draws])
+    three, four, _ = np.mean(ratios > 2, axis=0)
+    assert three > 0.75 and four < 0.25
+
+
+def test_cp_is_right_for_a_fixed_model_and_flatters_one_that_was_searched_for(draws):
+    shortfalls = [draw.fixed["test"] - draw.fixed["Cp"] for draw in draws]
+    assert np.mean(shortfalls) == pytest.approx(0, abs=0.025)  # Three standard errors.
+    for draw in draws:
+        assert draw.searched["Cp"] < draw.fixed["Cp"] - 0.05
+        assert draw.searched["test"] > draw.fixed["test"] + 0.05
+
+
+def test_selecting_before_cross_validating_seems_to_predict_noise(draws):
+    for draw in draws:
+        assert draw.leaky.mean.item() < 0.5
+        assert min(draw.honest.mean.item(), draw.fresh) > 1

@@ -132,6 +132,12 @@ def test_a_yes_no_response_gets_probabilities_and_plausible_classes(run_lab, cap
     assert capsys.readouterr().out.count("Correct.") == 4
 
 
+def test_dollar_signs_in_a_label_are_not_read_as_maths(run_lab, monkeypatch):
+    monkeypatch.setattr(plt, "show", lambda: (plt.gcf().canvas.draw(), plt.close("all")))
+    lab = run_lab(csv(KNOWN.replace({"Pool": {"heated": "$5_$10"}})))
+    assert any("$5_$10" in name for name in lab.names)
+
+
 def noise(n, p):
     return pd.DataFrame(np.random.default_rng(0).normal(size=(n, p + 1))).add_prefix("v")
 
@@ -150,7 +156,9 @@ def test_a_message_s_code_mends_both_files(run_lab, capsys):
         t.assign(**{"Living Area": t["Living Area"].map("{} m²".format)}) for t in (KNOWN, NEW)
     )
     assert "Living Area" not in run_lab(csv(known), csv(new)).X
-    advice = re.search(r"Left out 'Living Area'.*?`(.+?)`", capsys.readouterr().out, re.DOTALL)[1]
+    said = capsys.readouterr().out
+    assert "first run" not in said  # such a step would fail inside `predictors`
+    advice = re.search(r"Left out 'Living Area'.*?`(.+?)`", said, re.DOTALL)[1]
     lab = run_lab(csv(known), csv(new), mend=advice)
     assert (lab.written["prediction"] - FRESH["Sale Price"]).std() < 1.15 * NOISE
 
@@ -163,12 +171,13 @@ TOTAL = KNOWN.sum(numeric_only=True).drop("Parcel ID").to_frame().T
     [
         (csv(pd.concat([KNOWN, TOTAL])), None, "totals row"),
         (euros(KNOWN), None, "'Sale Price' should hold numbers.*decimal"),
+        (csv(KNOWN.assign(**{"Sale Price": KNOWN["Street"]})), None, "just two labels.*'Street"),
         (csv(KNOWN.rename(columns={"Sale Price": "price"})), None, "no column.*'price'"),
         (csv(KNOWN.assign(Copy=KNOWN["Sale Price"])), None, "response is among"),
         (csv(KNOWN), csv(NEW.drop(columns="Pool")), "no column.*'Pool'"),
         (csv(KNOWN), csv(NEW.assign(**{"Living Area": "big"})), "'Living Area'.*'big'"),
     ],
-    ids=["totals", "decimal commas", "no response", "leak", "new lacks a column", "new has text"],
+    ids=["totals", "decimal commas", "classes", "no response", "leak", "no column", "new text"],
 )
 def test_a_fault_stops_the_lab_with_its_cause(run_lab, known, new, cause):
     with pytest.raises(ValueError, match=cause):

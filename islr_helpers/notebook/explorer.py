@@ -234,7 +234,8 @@ def _draw_films(
         plt.close(fig)  # Or the notebook would show every frame. It can still be drawn on.
         for film in films.values():
             film.add(fig)
-    finished = {layout: film.finish() | {"start": start} for layout, film in films.items()}
+    finished = {layout: film.finish() for layout, film in films.items()}
     for each in finished.values():
+        each["start"] = start
         each["frames"].insert(start, each["frames"].pop(0))
     return finished

@@ -84,7 +84,7 @@ def _restoring(fig: Figure) -> Iterator[None]:
     with ExitStack() as undo:
         undo.callback(fig.set_canvas, fig.canvas)
         undo.callback(fig.set_dpi, fig.dpi)
-        undo.callback(fig.set_size_inches, fig.get_size_inches(), forward=False)
+        undo.callback(fig.set_size_inches, fig.get_figwidth(), fig.get_figheight(), forward=False)
         undo.callback(fig.set_layout_engine, fig.get_layout_engine() or "none")
         for ax in fig.axes:
             undo.callback(ax.set_in_layout, ax.get_in_layout())

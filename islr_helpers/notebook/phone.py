@@ -52,7 +52,7 @@ def for_phone(fig: Figure) -> Iterator[None]:
             for row, panel in enumerate(panels):
                 for ax in panel:
                     _change(undo, ax, "subplotspec", column[row])
-        undo.callback(fig.set_size_inches, fig.get_size_inches(), forward=False)
+        undo.callback(fig.set_size_inches, fig.get_figwidth(), fig.get_figheight(), forward=False)
         fig.set_size_inches(WIDTH, height, forward=False)
         yield
 
@@ -134,7 +134,7 @@ def _fit_axes(undo: ExitStack, ax: Any, height: float) -> None:
             _fit_axes(undo, child, height)
         elif isinstance(child, Axis):
             _fit_text(undo, child.label, height - 0.4 if child is ax.yaxis else _PLOT_WIDTH)
-            if (size := child.majorTicks[0].label1.get_fontsize()) < SMALLEST_TYPE:
+            if (size := float(child.majorTicks[0].label1.get_fontsize())) < SMALLEST_TYPE:
                 child.set_tick_params(labelsize=SMALLEST_TYPE)
                 undo.callback(child.set_tick_params, labelsize=size)
 
@@ -160,7 +160,7 @@ def _fit_legend(undo: ExitStack, legend: Legend, room: float) -> float:
     texts = legend.get_texts()
     for text in [*texts, legend.get_title()]:
         _fit_text(undo, text, room - 0.6)
-    columns = legend.get_children()[0].get_children()[1].get_children()
+    columns: list[Any] = legend.get_children()[0].get_children()[1].get_children()
     em = legend.prop.get_size_in_points() / POINTS_PER_INCH
     key = em * (legend.handlelength + legend.handletextpad + legend.columnspacing)
     lengths = [key + _length(text.get_text(), text) for text in texts]

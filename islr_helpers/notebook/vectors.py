@@ -10,7 +10,6 @@ from typing import Any
 
 import numpy as np
 from matplotlib import rc_context
-from matplotlib.axis import Axis
 from matplotlib.backend_bases import GraphicsContextBase
 from matplotlib.backends.backend_mixed import MixedModeRenderer
 from matplotlib.backends.backend_svg import RendererSVG
@@ -110,20 +109,17 @@ def _shapes(collection: Collection) -> int:
     return max(len(collection.get_paths()), np.size(collection.get_offsets()) // 2)
 
 
-def _look(axis: Axis) -> Hashable:
+def _look(axis: Any) -> Hashable:
     """All that decides how an axis is drawn."""
-    ax: Any = axis.axes
+    ax = axis.axes
     look = [type(axis), axis.get_visible(), axis.get_scale(), axis.get_label_position()]
     look += [ax.bbox, ax.viewLim.bounds, ax.get_aspect(), axis.labelpad]
     look += [spine.get_position() for name, spine in ax.spines.items() if name != "outline"]
     labels = [axis.label]
-    for which, ticker, ticks in (
-        ("major", axis.major, axis.majorTicks),
-        ("minor", axis.minor, axis.minorTicks),
-    ):
-        places = ticker.locator()  # type: ignore[misc]
-        look += [places, ticker.formatter.format_ticks(places)]  # type: ignore[union-attr]
-        look.append(axis.get_tick_params(which))  # type: ignore[arg-type]
+    for which in ("major", "minor"):
+        ticker, ticks = getattr(axis, which), getattr(axis, f"{which}Ticks")
+        places = ticker.locator()
+        look += [places, ticker.formatter.format_ticks(places), axis.get_tick_params(which)]
         labels += [tick.label1 for tick in ticks[: len(places)]]
     styles = [
         (text.get_color(), text.get_fontproperties(), text.get_rotation(), text.get_visible())

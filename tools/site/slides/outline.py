@@ -100,13 +100,13 @@ def _add_equation(slides: list[Slide], equation: Tag, section: str) -> None:
     before, after = equation.find_previous_sibling(), equation.find_next_sibling()
     lead = ending(before, _LEAD_WORDS) if before and before.name == "p" else []
     sequel = explanation(after, _LEAD_WORDS) if after and after.name == "p" else []
-    if slides[-1].kind == "equation" and (not lead or lead[-1].continues):
-        slide = slides[-1]
-        lead = lead[-1:]
+    last = next(slide for slide in reversed(slides) if not slide.terms)
+    if last.kind == "equation" and last.title == section and (not lead or lead[-1].continues):
+        slide, lead = last, lead[-1:]
     else:
         slides.append(slide := Slide("equation", section, ""))
         lead = [each for each in lead if not (each.continues and each.is_finished)]
-        lead = [each for each in lead if each.html not in slides[-2].body]
+        lead = [each for each in lead if each.html.strip() not in last.body]
     slide.body += f"{as_paragraph(lead)}{equation}{as_paragraph(sequel)}"
 
 

@@ -81,10 +81,10 @@ def explanation(paragraph: Tag, words: int) -> list[Sentence]:
 def definitions(paragraph: Tag) -> list[list[Sentence]]:
     """Each sentence that defines a term, after the one before it if it leans on that."""
     found: list[list[Sentence]] = []
-    for before, sentence in pairwise([None, *sentences(paragraph)]):
+    for before, sentence in pairwise([Sentence(), *sentences(paragraph)]):
         if not sentence.defines or not sentence.is_finished or sentence.continues:
             continue
-        if not before or not _POINTS_BACK.match(" ".join(sentence.text.split())):
+        if not before.words or not _POINTS_BACK.match(" ".join(sentence.text.split())):
             found.append([sentence])
         elif found and found[-1][-1] is before:
             found[-1].append(sentence)

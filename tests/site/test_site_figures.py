@@ -8,8 +8,8 @@ from tools import pages
 
 NUMBERS = [f"2.{i}" for i in range(1, 18)] + [f"6.{i}" for i in range(1, 25)]
 KINDS = {
-    "exact": "6.1 6.2 6.3 6.4 6.6 6.10 6.11 6.12",
-    "same set-up": "2.2 2.9 2.10 2.11 2.12 6.14 6.15 6.16 6.17 6.20",
+    "exact": "6.1 6.2 6.4 6.6 6.10 6.11 6.12",
+    "same set-up": "2.2 2.9 2.10 2.11 2.12 6.3 6.14 6.15 6.16 6.17 6.20",
     "diagram": "2.7 2.14 6.7",
 }
 
@@ -29,11 +29,11 @@ def test_figure_has_picture_number_kind_alt_text_and_downloads(everywhere, numbe
     folder = (pages.HTML / page).parent
     svg, png = (folder / link["href"] for link in figure.select("a[download]"))
     assert (svg.name, png.name) == (f"figure-{name}.svg", f"figure-{name}.png")
-    assert ElementTree.parse(svg).getroot().tag.endswith("svg")
-    for file in (png, folder / figure.img["src"]):
-        with Image.open(file) as image:
-            darkest, lightest = image.convert("L").getextrema()
-            assert image.width >= 700 and lightest - darkest > 100
+    for file in (svg, folder / figure.img["src"], folder / figure.source["srcset"]):
+        assert len(ElementTree.parse(file).findall(".//{*}path")) > 10
+    with Image.open(png) as image:
+        darkest, lightest = image.convert("L").getextrema()
+        assert image.width >= 700 and lightest - darkest > 100
 
 
 def test_table_6_1_shows_where_the_searches_part(everywhere):

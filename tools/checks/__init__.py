@@ -30,6 +30,7 @@ def failed_checks(notebook: NotebookNode, verdict: str) -> list[str]:
 
 
 def weight(html: Path) -> int:
-    """The bytes of a built page and of the pictures that it shows."""
-    pictures = set(re.findall(r'<img[^>]* src="(?!data:)([^"]+)"', html.read_text("utf-8")))
+    """The bytes of a built page and of the pictures that it shows, with its explorers' frames."""
+    shown = r'(?:<img[^>]* src|data-wide)="(?!data:)([^"]+)"'
+    pictures = set(re.findall(shown, html.read_text("utf-8")))
     return sum(path.stat().st_size for path in [html, *(html.parent / url for url in pictures)])

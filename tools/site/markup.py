@@ -4,7 +4,7 @@ from html import escape
 
 KINDS = {
     "exact": "The textbook's data or formula, so the curves coincide with the printed ones",
-    "same set-up": "The textbook's true function and noise, with a new random draw",
+    "same set-up": "The textbook's data or true function, with our own random draw or split",
     "stand-in": "The textbook's data or set-up is not available; ours is simulated to behave alike",
     "diagram": "No data",
 }

@@ -13,14 +13,15 @@ from sphinx.util import logging
 from sphinx.writers.html5 import HTML5Translator
 
 KATEX = Path("book/_static/katex/katex.min.js")
+STYLES = ["katex/katex-swap.min.css", "maths.css"]
 # As in Markdown, "$5 to $10" is not a formula.
 FORMULA = re.compile(r"\$(?!\s)([^$<>]+)(?<!\s)\$(?!\d)")
 
 
 def add_maths(app: Sphinx) -> None:
     app.add_html_math_renderer("katex", (_write_inline, None), (_write_display, None))
-    app.add_css_file("katex/katex-swap.min.css")
-    app.add_css_file("maths.css")
+    for style in STYLES:
+        app.add_css_file(style)
     app.connect("doctree-read", _typeset_data_frames)
 
 

@@ -47,11 +47,11 @@ def write_decks(app: Sphinx, error: Exception | None) -> None:
         shutil.copy(file, site / "slides")
     online, offline, titles = {}, {}, {}
     for page in lessons:
-        built = BeautifulSoup((site / f"{page}.html").read_text(encoding="utf-8"), "html.parser")
+        html = (site / f"{page}.html").read_text(encoding="utf-8")
         name, titles[pages.deck(page)] = pages.deck(page), app.env.titles[page].astext()
-        slides, styles = outline(built), _maths_styles(built, page)
-        online[name] = deck_html(titles[name], slides, styles, page, site="..")
-        offline[name] = deck_html(titles[name], slides, styles, page, site=site_url())
+        slides = outline(BeautifulSoup(html[html.index("<article") :], "html.parser"))
+        online[name] = deck_html(titles[name], slides, page, site="..")
+        offline[name] = deck_html(titles[name], slides, page, site=site_url())
     online["slides/index.html"] = index_html(titles, download=f"../{ZIP}")
     offline["slides/index.html"] = index_html(titles, download=None)
     for name, html in online.items():
@@ -62,12 +62,6 @@ def write_decks(app: Sphinx, error: Exception | None) -> None:
 
 def _lessons(app: Sphinx) -> list[str]:
     return list(filter(pages.is_lesson, notebook_pages(app)))
-
-
-def _maths_styles(built: BeautifulSoup, page: str) -> list[str]:
-    """The style sheets that the page's typeset maths needs, from the site's root."""
-    links = built.select('link[rel="stylesheet"]:is([href*="katex"], [href*="math"])')
-    return [_beside(page, str(link["href"]).partition("?")[0]) for link in links]
 
 
 def _beside(file: str, url: str) -> str:

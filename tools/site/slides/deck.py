@@ -3,6 +3,7 @@
 from html import escape
 from pathlib import PurePosixPath
 
+from .. import maths
 from ..markup import to_root
 from ..pictures import PHONE
 from .outline import Slide
@@ -42,12 +43,12 @@ Print a deck to get one slide to a page.</p>
 """
 
 
-def deck_html(title: str, slides: list[Slide], styles: list[str], page: str, site: str) -> str:
+def deck_html(title: str, slides: list[Slide], page: str, site: str) -> str:
     """`site` is the address of the book, as seen from the deck, or empty if it has none."""
     shown = "\n".join(_slide(slide, number, title) for number, slide in enumerate(slides, 1))
     shown = shown.replace(f'"{to_root(page)}figures/', '"../figures/').replace(PHONE, _UPRIGHT)
     lesson = f' <a href="{site}/{page}.html">The lesson</a>' if site else ""
-    head = _head(f"{title}: slides", [*styles, "_static/explorer.css"])
+    head = _head(f"{title}: slides", [*maths.STYLES, "explorer.css"])
     return head + _DECK.format(slides=shown, lesson=lesson)
 
 
@@ -61,7 +62,7 @@ def index_html(titles: dict[str, str], download: str | None) -> str:
 
 
 def _head(title: str, styles: list[str]) -> str:
-    links = "\n".join(f'<link rel="stylesheet" href="../{style}">' for style in styles)
+    links = "\n".join(f'<link rel="stylesheet" href="../_static/{style}">' for style in styles)
     return _HEAD.format(title=escape(title), styles=links)
 
 

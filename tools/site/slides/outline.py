@@ -135,7 +135,14 @@ def _figure(figure: Tag, section: str) -> Slide:
     shown = picture or figure.select("table")[0]
     name = f'<span class="number">{number.text}</span> ' if number else ""
     heading = name + title.decode_contents() if title else section
-    return Slide("figure" if picture else "table", heading, f"{shown}{caption}", section)
+    return Slide(_figure_kind(figure), heading, f"{shown}{caption}", section)
+
+
+def _figure_kind(figure: Tag) -> str:
+    """A tall picture has its words beside it, and any other beneath."""
+    if not (image := figure.img):
+        return "table"
+    return "tall" if int(str(image["width"])) < 1.5 * int(str(image["height"])) else "figure"
 
 
 def _notes(points: Tag, items: list[Tag], section: str) -> list[Slide]:
@@ -144,7 +151,7 @@ def _notes(points: Tag, items: list[Tag], section: str) -> list[Slide]:
     for block in points.find_previous_siblings(limit=2):
         if has_class(block, "book-figure") and block.picture:
             body = f"{block.picture}<{points.name}>{''.join(firsts)}</{points.name}>"
-            return [Slide("figure", "What to notice", body, section)]
+            return [Slide(_figure_kind(block), "What to notice", body, section)]
     return [Slide("points", section, part) for part in _in_parts(points.name, firsts)]
 
 

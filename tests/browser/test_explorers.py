@@ -81,7 +81,8 @@ def test_a_moved_explorer_is_whole_in_both_themes_and_in_print(visit, browser, p
             for media, theme in ("print", "dark"), ("screen", "light"), ("screen", "dark"):
                 tab.emulate_media(media=media, color_scheme=theme)
                 image.evaluate(SETTLE)
-                assert (source := frame(explorer)).startswith("data:")
+                source = frame(explorer)
+                assert source.startswith("data:")
                 alone.set_content(f'<img src="{source}" width="{image.bounding_box()["width"]}">')
                 seen, whole = pixels(image.screenshot()), pixels(alone.locator("img").screenshot())
                 assert (abs(seen - whole) > 60).mean() < BLUR, (media, theme)

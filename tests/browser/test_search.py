@@ -98,6 +98,7 @@ def test_ordinary_words_find_a_section(missed):
         ("why is my split different with the same seed in R?", f"{page}#random-splits"),
         ("extractAIC", f"{page}#which-cp-aic-and-bic"),
         ("glmnet λ conver", f"{page}#which-lambda"),
+        ("Task 4B", next(ids(r"(task-4b)-[\w-]+"))[0]),
         ("neighbors", urljoin(GLOSSARY, read(GLOSSARY).find(href=re.compile("#term-k-n"))["href"])),
     ]
     assert missed(wanted) == []

@@ -46,17 +46,22 @@ class AimLinks(SphinxPostTransform):
     default_priority = 8  # Before MyST resolves it.
 
     def run(self, **_: Any) -> None:
+        here = self.env.docname
         for link in self.document.findall(pending_xref):
-            if (link["reftype"], link["refdomain"]) != ("myst", "doc") or link["reftargetid"]:
-                continue
-            if (page := link["reftarget"]) not in self.env.titles:
-                continue
-            about = self.env.metadata[page]
-            if self.env.docname == GLOSSARY and isinstance(link.parent.parent, nodes.definition):
-                names = plain(link.parent.parent.parent[0]).split(", ")
-                link["reftargetid"] = next(_definitions(about, list(map(stems, names))), None)
-            elif not set(stems(plain(link))) <= set(stems(plain(self.env.titles[page]))):
-                link["reftargetid"] = about["terms"].get(stems(plain(link)))
+            kind, target = (link["reftype"], link["refdomain"]), link["reftarget"]
+            if kind == ("myst", None) and target in self.env.metadata[here]["myst_slugs"]:
+                # MyST looked for this `#id` before `anchor_passages` had added it.
+                link.attributes |= {"refdomain": "doc", "reftarget": here, "reftargetid": target}
+            elif kind == ("myst", "doc") and target in self.env.titles and not link["reftargetid"]:
+                link["reftargetid"] = self._passage(link, target)
+
+    def _passage(self, link: pending_xref, page: str) -> str | None:
+        about, words = self.env.metadata[page], stems(plain(link))
+        if self.env.docname == GLOSSARY and isinstance(link.parent.parent, nodes.definition):
+            names = plain(link.parent.parent.parent[0]).split(", ")
+            return next(_definitions(about, list(map(stems, names))), None)
+        means_the_page = set(words) <= set(stems(plain(self.env.titles[page])))
+        return None if means_the_page else about["terms"].get(words)
 
 
 def _definitions(about: dict[str, Any], names: list[Stems]) -> Iterator[str]:

@@ -17,7 +17,7 @@ A4 = {"width": 718, "height": 1047}  # Inside margins of 1 cm.
 # Each check lists the elements at fault.
 CHECKS = """({
     brokenPictures: () => all('img').filter(image => !image.naturalWidth),
-    sidewaysPage: () => [document.documentElement, article.parentNode].filter(box => hidden(box) > 0),
+    sidewaysPage: () => [document.documentElement, article.parentNode].filter(hidden),
     unheardMaths: () => all('.math').filter(formula => !formula.querySelector('math')),
     overlappedNumbers: () => all('.eqno').filter(number => {
         const [own, formula] = [number, number.previousElementSibling].map(rectangle);

@@ -1,4 +1,4 @@
-"""The lasso lesson at 1.5 Mbit/s. Bytes stand for seconds, so that a busy machine cannot fail it."""
+"""The lasso lesson at 1.5 Mbit/s. Bytes stand for seconds, so a busy machine cannot fail it."""
 
 import pytest
 from playwright.sync_api import expect
@@ -12,7 +12,8 @@ WATCH_SHIFTS = """window.shift = 0;
     new PerformanceObserver(shifts => shifts.getEntries().forEach(it => window.shift += it.value))
         .observe({type: 'layout-shift', buffered: true})"""
 FILES = """Object.fromEntries(['navigation', 'resource']
-    .flatMap(type => performance.getEntriesByType(type)).map(it => [it.name, it.encodedBodySize]))"""
+    .flatMap(type => performance.getEntriesByType(type))
+    .map(it => [it.name, it.encodedBodySize]))"""
 
 
 def slow_down(tab):

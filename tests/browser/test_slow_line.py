@@ -34,7 +34,9 @@ def test_the_lesson_is_light_and_keeps_still(visit, phone):
     unfold(tab)
     for explorer in tab.locator(".explorer").all():
         explorer.evaluate("explorer => explorer.film().then(() => {})")
-    assert sum(tab.evaluate(FILES).values()) < 800_000
+    files = tab.evaluate(FILES)
+    assert sum(files.values()) < 800_000
+    assert [url for url in files if "fontawesome" in url] == []
 
 
 @pytest.mark.parametrize("phone", [False, True], ids=["laptop", "phone"])

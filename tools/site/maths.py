@@ -22,7 +22,7 @@ def add_maths(app: Sphinx) -> None:
     app.add_html_math_renderer("katex", (_write_inline, None), (_write_display, None))
     for style in STYLES:
         app.add_css_file(style)
-    app.connect("doctree-read", _typeset_data_frames)
+    app.connect("doctree-read", typeset_tables)
 
 
 def typeset(tex: str, place: nodes.Node, *, display: bool = False) -> str:
@@ -63,7 +63,7 @@ def _write_display(writer: HTML5Translator, node: nodes.math_block) -> None:
     raise nodes.SkipNode
 
 
-def _typeset_data_frames(app: Sphinx, doctree: nodes.document) -> None:
+def typeset_tables(app: Sphinx, doctree: nodes.document) -> None:
     """As JupyterLab does, which also spares a table that is marked `mathjax_ignore`."""
     for raw in doctree.findall(nodes.raw):
         html = raw.astext()

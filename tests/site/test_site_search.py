@@ -43,9 +43,7 @@ def test_no_passage_shows_tex_or_markup(passages):
 
 
 def test_every_page_has_passages_and_each_has_its_anchor(passages, article):
-    assert {passage["page"] for passage in passages} == set(pages.all_pages()) - {
-        "book/reference/glossary"
-    }
+    assert {passage["page"] for passage in passages} == set(pages.all_pages())
     present = {page: {e["id"] for e in article(page).select("[id]")} for page in pages.all_pages()}
     assert [p["title"] for p in passages if p.get("anchor") not in present[p["page"]]] == []
 

@@ -40,6 +40,7 @@ class Passage:
 def passages(app: Sphinx, page: str, doctree: nodes.document) -> Iterator[Passage]:
     if page == GLOSSARY:
         yield from _terms(doctree)
+        yield _section(page, doctree.next_node(nodes.section))
         return
     if pages.is_notebook(page):
         yield from _figures(app, page)

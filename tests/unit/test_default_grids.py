@@ -1,0 +1,111 @@
+"""A default grid of lambdas reaches the least error, and ends early only where that is harmless."""
+
+import numpy as np
+import pytest
+
+import islr_helpers as isl
+from islr_helpers.methods.penalised import Penalised
+
+
+def spectra(n, rng):
+    """Five overlapping peaks on a wandering baseline: the signal is a faint direction of X."""
+    peaks = np.exp(-(((np.linspace(0, 1, 200) - np.c_[[0.3, 0.36, 0.42, 0.5, 0.56]]) / 0.15) ** 2))
+    amounts = rng.uniform(size=(n, 5))
+    X = amounts @ peaks + rng.normal(size=(n, 1)) * 2 + 1e-4 * rng.normal(size=(n, 200))
+    return X, amounts[:, 2] + 0.01 * rng.normal(size=n)
+
+
+def one_giant(n, rng, p=150):
+    X = rng.standard_normal((n, p))
+    return X, 1000 * X[:, 0] + X[:, 1:4].sum(axis=1) + 0.3 * rng.standard_normal(n)
+
+
+PENALISED = [isl.ridge, isl.lasso, isl.elastic_net, isl.relaxed_lasso]
+
+
+@pytest.mark.parametrize("method", PENALISED, ids=repr)
+def test_spectra_are_fitted_down_to_their_noise(method):
+    rng = np.random.default_rng(1)
+    training, test = spectra(60, rng), spectra(2000, rng)
+    assert isl.cv_curve(method, *training).select().error(*test) < 2 * 0.01**2
+
+
+@pytest.mark.parametrize("method", [isl.lasso, isl.relaxed_lasso], ids=repr)
+def test_small_effects_are_found_beside_a_giant_one(method):
+    rng = np.random.default_rng(0)
+    training, test = one_giant(100, rng), one_giant(2000, rng)
+    assert isl.cv_curve(method, *training).select().error(*test) < 2 * 0.3**2
+
+
+@pytest.mark.parametrize("method", PENALISED, ids=repr)
+@pytest.mark.parametrize("n", [60, 400])
+@pytest.mark.parametrize("make", [spectra, one_giant])
+def test_no_smaller_lambda_does_clearly_better(make, n, method):
+    X, y = make(n, np.random.default_rng(2))
+    curve = isl.cv_curve(method, X, y, cv=4)
+    further = isl.cv_curve(method, X, y, cv=4, grid=curve.grid[-1] * np.array([0.3, 0.1, 0.01]))
+    assert curve.mean.min() < 1.01 * further.mean.min()
+
+
+def sparse(X, rng):
+    return X[:, :5].sum(axis=1)
+
+
+def dense(X, rng):
+    return X @ rng.standard_normal(X.shape[1]) / 4
+
+
+def two_scales(X, rng):
+    """Many faint effects, which pay only long after the three strong ones have entered."""
+    return 3 * X[:, :3].sum(axis=1) + X @ rng.choice([-0.12, 0.12], X.shape[1])
+
+
+def second_dip(X, rng):
+    """Pairs of near twins whose differences carry the signal, and so enter very late."""
+    X[:, 10:20] = X[:, :10] + 0.02 * X[:, 10:20]
+    return X[:, 20] + 20 * (X[:, 10:20] - X[:, :10]).sum(axis=1)
+
+
+def noise(X, rng):
+    return 0
+
+
+@pytest.mark.parametrize("truth", [sparse, dense, two_scales, second_dip, noise])
+@pytest.mark.parametrize(
+    ("method", "family", "n", "p"),
+    [
+        (isl.lasso, "gaussian", 500, 80),
+        (isl.lasso, "gaussian", 180, 180),
+        (isl.lasso, "gaussian", 80, 500),
+        (isl.elastic_net, "gaussian", 300, 120),
+        (isl.lasso, "binomial", 500, 30),
+        (isl.lasso, "binomial", 80, 200),
+    ],
+    ids=str,
+)
+def test_ending_early_changes_neither_rule_s_choice(method, family, n, p, truth, monkeypatch):
+    def curves():
+        for seed in range(3):
+            rng = np.random.default_rng(seed)
+            X = rng.standard_normal((n, p))
+            y = truth(X, rng) + rng.standard_normal(n)
+            yield isl.cv_curve(method, X, y > 0 if family == "binomial" else y, family=family)
+
+    quick = list(curves())
+    monkeypatch.setattr("islr_helpers.evaluation.open_grid._Curve.has_turned_up", lambda _: False)
+    monkeypatch.setattr("islr_helpers.evaluation.open_grid._Curve.may_fall_further", lambda _: False)
+    for early, full in zip(quick, curves(), strict=True):
+        if len(early.grid) <= len(full.grid):
+            assert [early.select(rule).at for rule in early.rows] == pytest.approx(
+                [full.select(rule).at for rule in full.rows]
+            )
+        assert early.mean.min() <= full.mean.min() * (1 + 1e-6)
+    if truth is sparse:
+        assert all(len(curve.grid) < 100 for curve in quick)
+
+
+def test_every_method_with_a_lambda_is_covered_here():
+    methods = [getattr(isl, name) for name in isl.__all__]
+    solvers = {method: method.solver() for method in methods if hasattr(method, "solver")}
+    with_lambda = {method for method, solver in solvers.items() if isinstance(solver, Penalised)}
+    assert with_lambda == {*PENALISED, isl.least_squares}

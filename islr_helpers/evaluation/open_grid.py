@@ -4,16 +4,18 @@ The grid ends early where the rest would be costly and the error has clearly tur
 past its 100 values where the minimum may lie further down.
 """
 
+from functools import cached_property
 from itertools import count
 
 import numpy as np
 
 from ..methods.penalised import Penalised
 from ..path import Path
-from ..solvers.families import BINOMIAL
+from ..solvers.families import BINOMIAL, GAUSSIAN, Family
 from ..solvers.fits import Fits
 from ..solvers.sample import Sample
 from ..support.progress import progress
+from .folds import Folds
 from .samples import FoldSamples
 from .statistics import over_folds
 
@@ -29,14 +31,21 @@ def walk_grid(solver: Penalised, samples: FoldSamples, grid: np.ndarray) -> tupl
 
     walks = [(solver.walk(training), test) for training, test in samples] if in_strides else []
     errors, fits, done, walk_whole = np.empty((len(samples), 0)), [], 0, solver.walk(whole)
+    stride = STRIDE if in_strides else len(grid)
     for _ in progress(count(), "Lowering lambda"):
-        ahead = grid[done : done + STRIDE if in_strides else None]
+        fits.append(walk_whole(grid[done : done + stride]))
+        done = min(done + stride, len(grid))
+        last = _LastModel(fits[-1], whole, solver.family)
+        if done < len(grid) and last.is_far_from_least_squares():
+            continue  # the walk cannot end here, so the folds need not stop to look
+        ahead = grid[errors.shape[1] : done]
         new = [test.total_loss(walk(ahead), solver.family) / test.n for walk, test in walks]
         errors = np.hstack([errors, new if walks else samples.errors(solver, ahead)])
-        fits.append(walk_whole(ahead))
-        curve, done = _Curve(errors, samples, fits[-1], solver), errors.shape[1]
-        if in_strides and curve.has_turned_up():
-            break
+        curve = _Curve(errors, samples.folds, last)
+        if in_strides:
+            if curve.has_turned_up():
+                break
+            stride = STRIDE // 2 if curve.is_rising() else STRIDE
         if done == len(grid):
             if grid[-1] < lowest or not curve.may_fall_further():
                 break
@@ -44,48 +53,67 @@ def walk_grid(solver: Penalised, samples: FoldSamples, grid: np.ndarray) -> tupl
     return solver.path(whole, grid[:done], Fits.join(fits)), errors
 
 
+class _LastModel:
+    """The latest fit to all the rows, beside least squares where that has rows to spare."""
+
+    def __init__(self, fits: Fits, whole: Sample, family: Family) -> None:
+        self.fit, self.whole, self.family = fits.take(np.array([-1])), whole, family
+        self.noise = None if whole.n < 1.1 * whole.p + 10 else whole.factor.sigma2
+
+    @cached_property
+    def rss(self) -> float:
+        if self.family is GAUSSIAN:
+            return self.whole.total_loss(self.fit, GAUSSIAN)[0]
+        fitted = self.family.prediction(self.fit.predict(self.whole.data))[:, 0]
+        return ((self.whole.y - fitted) ** 2).sum()
+
+    def unfitted(self, noise: float) -> float:
+        """What this model leaves and least squares would fit, over what noise alone gives."""
+        rank = self.whole.factor.rank
+        return (self.rss - (self.whole.n - 1 - rank) * noise) / (rank * noise or 1e-300)
+
+    def is_far_from_least_squares(self) -> bool:
+        return self.noise is not None and self.unfitted(self.noise) >= 2
+
+    def least_squares_error(self, rows: int) -> float:
+        """The MSE to expect of least squares on so many rows, if that can be told."""
+        if self.noise is None or self.family is BINOMIAL:
+            return np.inf
+        return self.noise * rows / max(rows - self.whole.factor.rank - 1, 1e-9)
+
+
 class _Curve:
-    def __init__(
-        self, errors: np.ndarray, samples: FoldSamples, fits: Fits, solver: Penalised
-    ) -> None:
-        self.errors, self.folds, self.whole = errors, samples.folds, samples.whole
-        self.last, self.family = fits.take(np.array([-1])), solver.family
-        self.mean, self.se = over_folds(errors, self.folds)
+    def __init__(self, errors: np.ndarray, folds: Folds, last: _LastModel) -> None:
+        self.errors, self.folds, self.last = errors, folds, last
+        self.mean, self.se = over_folds(errors, folds)
         self.best = int(self.mean.argmin())
-        self.rise = self.mean[-1] - self.mean[self.best]
+        self.least, self.rise = self.mean[self.best], self.mean[-1] - self.mean[self.best]
+
+    @cached_property
+    def paired_se(self) -> float:
+        return over_folds(self.errors[:, -1:] - self.errors[:, [self.best]], self.folds)[1][0]
+
+    def is_rising(self) -> bool:
+        return self.rise > self.paired_se
 
     def has_turned_up(self) -> bool:
         if self.best + STRIDE // 2 >= len(self.mean):
             return False
         is_clear = self.rise > 2 * self.se[self.best]
-        if _noise_variance(self.whole) is None:
+        if self.last.noise is None:
             return is_clear
         # With rows to spare, least squares shows whether a second dip could be hiding further on.
-        paired = over_folds(self.errors[:, -1:] - self.errors[:, [self.best]], self.folds)[1][0]
-        is_clear |= self.rise > 3 * paired and self.best + STRIDE < len(self.mean)
-        return is_clear and self._unfitted() < 2
+        return (
+            (is_clear or self.rise > 3 * self.paired_se)
+            and not self.last.is_far_from_least_squares()
+            and self.last.least_squares_error(self.folds.fewest_rows) > self.least
+        )
 
     def may_fall_further(self) -> bool:
-        if self.mean[self.best] <= 100 * self.last.scaling.y_noise**2 / self.whole.n:
+        last, n = self.last, self.last.whole.n
+        if self.least <= 100 * last.fit.scaling.y_noise**2 / n:
             return False
-        is_falling = not self.rise and self.mean[-1] < 0.999 * self.mean[-STRIDE]
-        return is_falling or (self._unfitted() > 0.1 and not self.has_turned_up())
-
-    def _unfitted(self) -> float:
-        """What the last model leaves and least squares would fit, over what noise alone gives."""
-        whole, variance = self.whole, _noise_variance(self.whole)
-        if self.family is BINOMIAL:
-            rss = (
-                (whole.y - self.family.prediction(self.last.predict(whole.data))[:, 0]) ** 2
-            ).sum()
-        else:
-            rss = whole.total_loss(self.last, self.family)[0]
-        if variance is None:
-            return rss / (whole.n * self.mean[self.best])
-        rank = whole.factor.rank
-        return (rss - (whole.n - 1 - rank) * variance) / (rank * variance or 1e-300)
-
-
-def _noise_variance(whole: Sample) -> float | None:
-    """By least squares on all the predictors, if that leaves enough rows to tell."""
-    return None if whole.n < 1.1 * whole.p + 10 else whole.factor.sigma2
+        if not self.rise and self.mean[-1] < 0.999 * self.mean[-STRIDE]:
+            return True
+        unfitted = last.rss / (n * self.least) if last.noise is None else last.unfitted(last.noise)
+        return unfitted > 0.1 and not self.has_turned_up()

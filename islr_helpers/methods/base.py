@@ -55,6 +55,10 @@ class Solver:
         """Why `compare` should leave this method out, with folds of these sizes; or nothing."""
         return ""
 
+    def errors_left_out(self, whole: Sample, grid: np.ndarray) -> np.ndarray | None:
+        """Each row's leave-one-out losses, if there is a shortcut; NaN where it does not hold."""
+        return None
+
     def values(self, model: Any, data: Data) -> np.ndarray:
         """What one model from the path says of each row."""
         return model.values(data.X)

@@ -14,11 +14,13 @@ import numpy as np
 
 from ..path import LinearModel, Path
 from ..solvers import lasso as exact
-from ..solvers.descent import Descent, Unsolved
+from ..solvers.descent import FEW_PRODUCTS, Descent
 from ..solvers.families import BINOMIAL
 from ..solvers.fits import Fits
+from ..solvers.leave_one_out import ridge_errors
 from ..solvers.logistic import Logistic
-from ..solvers.ridge import Decomposition
+from ..solvers.newton import Unsolved
+from ..solvers.ridge import Decomposition, Lanczos
 from ..solvers.sample import Sample
 from ..solvers.subsets.linear import LeastSquaresModel
 from ..solvers.subsets.searches import refit
@@ -69,6 +71,10 @@ def _resolution(sample: Sample) -> float:
     return 10 ** np.floor(np.log10(min(max(noise_share, 1e-8), 1e-3)))
 
 
+def _is_large(sample: Sample) -> bool:
+    return min(sample.n, sample.p) > 60 and sample.n * sample.p > 30_000
+
+
 def _ending_at_zero(positive: Walk, at_zero: Callable[[], Fits], grid: np.ndarray) -> Fits:
     """With no penalty, another solver gives the exact answer."""
     if grid[-1] > 0:
@@ -91,7 +97,16 @@ class Ridge(Penalised):
             return partial(
                 _ending_at_zero, lambda grid: logistic.ridge(grid / sample.n), logistic.unpenalised
             )
-        return lambda grid: sample.once(Decomposition)(grid / sample.n)
+        is_fold = sample.close_enough and self.walks_slowly(sample)
+        solve = Lanczos(sample) if is_fold else sample.once(Decomposition)
+        return lambda grid: solve(grid / sample.n)
+
+    def walks_slowly(self, sample: Sample) -> bool:
+        is_square = sample.has_products and sample.n < 10 * sample.p
+        return is_square and sample.p > 400 and self.family is not BINOMIAL
+
+    def errors_left_out(self, whole: Sample, grid: np.ndarray) -> np.ndarray | None:
+        return None if self.family is BINOMIAL else ridge_errors(whole, grid)
 
 
 class LeastSquares(Ridge):
@@ -142,8 +157,9 @@ class ElasticNet(Penalised):
         return top, bottom
 
     def walks_slowly(self, sample: Sample) -> bool:
-        is_large = min(sample.n, sample.p) > 60 and sample.n * sample.p > 30_000
-        return is_large or self.family is BINOMIAL
+        if self.family is BINOMIAL:
+            return sample.n * sample.p > 2000
+        return _is_large(sample) and sample.p**2 > FEW_PRODUCTS
 
     def walk(self, sample: Sample) -> Walk:
         descent = Descent(sample, self.family)
@@ -158,7 +174,7 @@ class Lasso(ElasticNet):
     def walk(self, sample: Sample) -> Walk:
         if self.family is BINOMIAL:
             return super().walk(sample)
-        quick = Descent(sample, self.family) if self.walks_slowly(sample) else None
+        quick = Descent(sample, self.family) if _is_large(sample) else None
 
         def walk(grid: np.ndarray) -> Fits:
             nonlocal quick

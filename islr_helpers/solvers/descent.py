@@ -7,97 +7,19 @@ then checks every other predictor. Penalties are on the scale of `kernels/newton
 from itertools import count
 
 import numpy as np
-from scipy.linalg import solve
 
 from ..support.progress import progress
 from .families import BINOMIAL, Family
 from .fits import Fits
+from .newton import Hessian, solve_by_rows, solve_logistic, solve_quadratic
 from .sample import Sample
 
 PENALTIES_PER_ROUND = 10
+MARGIN = 0.7  # a column is tried if its pull is expected to reach this share of the penalty
 LONGEST_STEP = 0.8  # a longer fall in the penalty is taken in several steps
-FEW_CELLS = 20_000  # below this, choosing among the columns costs more than it saves
 MAX_COLUMNS = 5000
-_NOTHING = np.empty((0, 0)), np.empty(0), np.empty(0)
-
-
-class Unsolved(ValueError):
-    def __init__(self) -> None:
-        super().__init__(
-            "The fit cannot tell some predictors apart at so small a lambda. Drop columns that "
-            "nearly repeat others, or pass a grid that stops earlier."
-        )
-
-
-def solve_quadratic(
-    H: np.ndarray, target: np.ndarray, coef: np.ndarray, l1s: np.ndarray, l2s: np.ndarray
-) -> np.ndarray:
-    """Least squares from its cross-products: one row for each penalty, starting from `coef`."""
-    from .kernels.newton import follow
-
-    found, done, pull = np.empty((len(l1s), len(coef))), 0, target - H @ coef
-    floor = 1e-14 * np.abs(target).max(initial=0)
-    while done < len(l1s):
-        if (done := follow(H, pull, coef, l1s, l2s, floor, found, done, *_NOTHING)) < 0:
-            raise Unsolved
-    return found
-
-
-def solve_logistic(
-    columns: np.ndarray, y: np.ndarray, coef: np.ndarray, l1s: np.ndarray, l2s: np.ndarray,
-    floor: float = 1e-13,
-) -> tuple[np.ndarray, np.ndarray]:  # fmt: skip
-    """As `solve_quadratic`, with the last Hessian. The first of the `columns` is the intercept."""
-    from .kernels.newton import follow, logistic_pull
-
-    found, done, stalled = np.empty((len(l1s), len(coef))), 0, 0
-    log_odds, pull = np.zeros(len(y)), np.empty(len(coef))
-    logistic_pull(columns, y, coef, log_odds, pull)
-    for _ in progress(count(), "Fitting"):
-        H, step = np.zeros((len(coef), len(coef))), max(1024, len(coef))
-        for start in range(0, len(y), step):
-            root_odds = np.exp(np.abs(log_odds[start : start + step]) / -2)
-            weighted = columns[:, start : start + step] * (root_odds / (1 + root_odds**2))
-            H += weighted @ weighted.T
-        before, rows = done, (columns, y, log_odds)
-        done = follow(H, pull, coef, l1s, l2s, floor * len(y) ** 0.5, found, done, *rows)
-        stalled = stalled + 1 if done == before else 0
-        if done < 0 or stalled > 100:
-            raise Unsolved
-        if done == len(l1s):
-            break
-    return found, H
-
-
-def solve_by_rows(
-    Z: np.ndarray, y: np.ndarray, residual: np.ndarray, l1s: np.ndarray, l2s: np.ndarray
-) -> np.ndarray:
-    """Least squares with far more active predictors than rows: Newton's method on the residual."""
-
-    def at(residual: np.ndarray, l1: float, l2: float) -> tuple[np.ndarray, float]:
-        pull = Z @ residual
-        excess = pull - np.clip(pull, -l1, l1)
-        return excess, l2 * residual @ (residual - 2 * y) + excess @ excess
-
-    found, used, products = [], np.zeros(len(Z), bool), np.zeros((len(y), len(y)))
-    for l1, l2 in zip(l1s, l2s, strict=True):
-        excess, value = at(residual, l1, l2)
-        for _ in range(200):
-            now = excess != 0
-            joined, left, used = Z[now & ~used], Z[used & ~now], now
-            products += joined.T @ joined - left.T @ left
-            gap = l2 * (y - residual) - excess @ Z
-            step = solve(products + l2 * np.eye(len(y)), gap, assume_a="pos")
-            signs, before = np.sign(excess), value
-            for share in 0.5 ** np.arange(40):
-                excess, value = at(residual + share * step, l1, l2)
-                if value <= before + 1e-14 * abs(before):
-                    break
-            residual = residual + share * step
-            if share == 1 and (np.sign(excess) == signs).all():
-                break
-        found.append(excess / l2)
-    return np.array(found)
+# Below these, choosing among the columns costs more than it saves.
+FEW_CELLS, FEW_PRODUCTS = 20_000, 200**2
 
 
 class Descent:
@@ -108,17 +30,20 @@ class Descent:
         self.logistic = family is BINOMIAL
         self.coef = np.zeros(sample.p)
         self.level = float(family.values(np.asarray(self.scaling.y_mean)))
-        self.has_products = not (self.logistic or sample.wide)
+        self.has_products = sample.has_products and not self.logistic
         # The last l1 that was solved, each predictor's pull there, and how fast that changes.
         self.l1, self.pull, self.trend = np.abs(sample.pull).max(), sample.pull, np.zeros(sample.p)
-        self.missed = np.zeros(sample.p, bool)
+        self.missed, self.hessian = np.zeros(sample.p, bool), Hessian()
+        self.varying, self.is_complete = np.flatnonzero(self.scaling.shrink), False
 
     def __call__(self, l1s: np.ndarray, l2s: np.ndarray) -> Fits:
         l1s, l2s, wanted = self._fill_in(l1s, l2s)
         parts, done = [], 0
         for _ in progress(count(), "Following the path"):
-            ahead = slice(done, done + PENALTIES_PER_ROUND)
-            parts.append(self._round(l1s[ahead], l2s[ahead]))
+            last = min(done + PENALTIES_PER_ROUND, len(l1s)) - 1
+            columns = self._candidates(l1s[last], l2s[last])
+            ahead = slice(done, last + 1 if len(columns) < len(self.varying) else None)
+            parts.append(self._round(columns, l1s[ahead], l2s[ahead]))
             if (done := done + len(parts[-1][1])) == len(l1s):
                 break
         used = np.unique(np.concatenate([columns[coef.any(axis=0)] for columns, coef, _ in parts]))
@@ -138,9 +63,8 @@ class Descent:
         rise = np.exp(falls[owner] * (np.arange(len(owner)) - wanted[owner]) / steps[owner])
         return l1s[owner] * rise, l2s[owner] * rise, wanted
 
-    def _round(self, l1s: np.ndarray, l2s: np.ndarray) -> tuple[np.ndarray, ...]:
+    def _round(self, columns: np.ndarray, l1s: np.ndarray, l2s: np.ndarray) -> tuple:
         """Return the columns, coefficients and levels for as many penalties as proved right."""
-        columns = self._candidates(l1s[-1], l2s[-1])
         coef, level, pulls = self._solve(columns, l1s, l2s)
         right = len(l1s)
         if pulls is not None:
@@ -159,53 +83,62 @@ class Descent:
         return columns, coef[:right], level[:right]
 
     def _candidates(self, l1: float, l2: float) -> np.ndarray:
+        """The columns that the penalties down to this one are likely to use."""
         n, p, active = self.sample.n, self.sample.p, self.coef != 0
+        size = np.count_nonzero(active)
+        is_small = p**2 < FEW_PRODUCTS if self.has_products else p < 2 * n and n * p < FEW_CELLS
+        if self.is_complete or is_small or (l2 and not self.logistic and size > max(2 * n, 200)):
+            return self.varying
         expected = np.abs(self.pull + self.trend * (l1 - self.l1))
-        likely = (expected > 0.8 * l1) & ~active
-        most = 50 + np.count_nonzero(active)
+        likely, most = (expected > MARGIN * l1) & ~active, 50 + size + int(p**0.5)
         if np.count_nonzero(likely) > most:  # few of many alike predictors will enter
-            nearest = np.where(
-                likely, (self.l1 - np.abs(self.pull)) / (expected - 0.8 * l1 + 1e-300), np.inf
-            )
-            likely &= nearest <= np.partition(nearest, most)[most] + 1e-9
-        chosen = active | likely | self.missed
-        size = np.count_nonzero(chosen)
-        by_rows = l2 > 0 and not self.logistic and np.count_nonzero(active) > max(2 * n, 200)
-        if by_rows or (p < 2 * n and n * p < FEW_CELLS):
-            chosen = np.ones(p, bool)
-        elif size > MAX_COLUMNS and self.sample.wide:
+            some = np.flatnonzero(likely)
+            wait = (self.l1 - np.abs(self.pull[some])) / (expected[some] - MARGIN * l1)
+            likely[some] = wait <= np.partition(wait, most)[most] + 1e-9
+        chosen = np.flatnonzero((active | likely | self.missed) & (self.scaling.shrink > 0))
+        if len(chosen) > MAX_COLUMNS and self.sample.wide:
             raise ValueError(
                 f"This fit would weigh more than the limit of {MAX_COLUMNS:,} predictors at once. "
                 "Raise l1_ratio, pass a grid that stops earlier, or use ridge."
             )
-        return np.flatnonzero(chosen & (self.scaling.shrink > 0))
+        return self.varying if len(chosen) > 0.6 * p else chosen
 
     def _solve(self, columns: np.ndarray, l1s: np.ndarray, l2s: np.ndarray) -> tuple:
         """Coefficients, levels and, unless no column was left out, every predictor's pull."""
         sample, shrink, start = self.sample, self.scaling.shrink, self.coef[columns]
-        complete = len(columns) == np.count_nonzero(shrink)
+        self.is_complete = len(columns) == len(self.varying)
         level = np.full(len(l1s), self.level)
         if self.has_products:
-            rows = sample.moments.products[columns, :-1] * shrink[columns, None] * shrink
-            H = np.ascontiguousarray(rows[:, columns])
+            rows, lengths = sample.moments.products[columns], shrink[columns]
+            H = rows.take(columns, axis=1)
+            H *= lengths
+            H *= lengths[:, None]
             coef = solve_quadratic(H, sample.pull[columns], start, l1s, l2s)
-            return coef, level, None if complete else sample.pull - coef @ rows
-        Z, y = sample.columns(columns), sample.y
+            if self.is_complete:
+                return coef, level, None
+            return coef, level, sample.pull - ((coef * lengths) @ rows)[:, :-1] * shrink
+
+        if self.is_complete and len(self.hessian.matrix) == len(columns) and not self.logistic:
+            target = sample.pull[columns]
+            return solve_quadratic(self.hessian.matrix, target, start, l1s, l2s), level, None
+
+        design, y = np.empty((len(columns) + 1, sample.n)), sample.y
+        design[0], Z = sample.n**-0.5, sample.write_columns(columns, design[1:])
         if self.logistic:
-            unit = sample.n**-0.5
-            design = np.vstack([np.full(sample.n, unit), Z])
+            self.hessian.move_to(np.append(-1, columns), design)
+            start = np.append(self.level / design[0, 0], start)
             found = solve_logistic(
-                np.ascontiguousarray(design), y, np.append(self.level / unit, start), l1s, l2s
-            )[0]
-            coef, level = found[:, 1:], found[:, 0] * unit
-        elif l2s[-1] and complete and len(columns) > 2 * sample.n:
+                self.hessian, design, y, start, l1s, l2s, close_enough=sample.close_enough
+            )
+            coef, level = found[:, 1:], found[:, 0] * design[0, 0]
+        elif l2s[-1] and self.is_complete and len(columns) > 2 * sample.n:
             coef = solve_by_rows(Z, y - self.level, y - self.level - start @ Z, l1s, l2s)
         else:
-            coef = solve_quadratic(Z @ Z.T, Z @ (y - self.level), start, l1s, l2s)
-        if complete:
+            self.hessian.move_to(columns, Z)
+            if not self.hessian.matrix.size:
+                self.hessian.renew(Z)
+            coef = solve_quadratic(self.hessian.matrix, sample.pull[columns], start, l1s, l2s)
+        if self.is_complete:
             return coef, level, None
-        return (
-            coef,
-            level,
-            sample.covariances(y - self.family.prediction(coef @ Z + level[:, None])),
-        )
+        fitted = self.family.prediction(coef @ Z + level[:, None])
+        return coef, level, sample.covariances(y - fitted)

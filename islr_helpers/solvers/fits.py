@@ -89,17 +89,22 @@ class Fits(NamedTuple):
 
     def apply(self, scaled: np.ndarray) -> np.ndarray:
         """The coefficients times scaled rows, which hold just the `columns` if there are any."""
-        return (scaled if self.basis is None else scaled @ self.basis.T) @ self.weights.T
+        if self.basis is None:
+            return scaled @ self.weights.T
+        return np.linalg.multi_dot([scaled, self.basis.T, self.weights.T])
 
     def predict(self, data: Data, rows: np.ndarray | None = None) -> np.ndarray:
-        columns = slice(None) if self.columns is None else self.columns
-        return (
-            self.apply(self.scaling.scale(gather(data.X, rows, columns), columns)) + self.levels()
-        )
+        if self.columns is None:
+            scaled = self.scaling.scale(data.X if rows is None else data.X[rows])
+        else:
+            scaled = self.scaling.scale(_gather(data.X, rows, self.columns), self.columns)
+        return self.apply(scaled) + self.levels()
 
 
-def gather(X: np.ndarray, rows: np.ndarray | None, columns: np.ndarray | slice) -> np.ndarray:
+def _gather(X: np.ndarray, rows: np.ndarray | None, columns: np.ndarray) -> np.ndarray:
     """``X[rows][:, columns]``, without copying what is not wanted."""
     if rows is None:
         return X[:, columns]
-    return X[rows, columns] if isinstance(columns, slice) else X.T[columns[:, None], rows].T
+    if not X.flags.f_contiguous:
+        return X[rows[:, None], columns]
+    return X.T.ravel().take(columns[:, None] * len(X) + rows).T

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 import numpy as np
 
 from ..support.progress import progress
-from .descent import Unsolved
 from .factor import Factor
 from .fits import Fits
+from .newton import Unsolved
 
 
 def lasso(factor: Factor, l1s: np.ndarray) -> Fits:

@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .descent import Unsolved, solve_logistic
 from .factor import significant_svd
 from .families import BINOMIAL
 from .fits import Fits
+from .newton import Hessian, Unsolved, solve_logistic
 from .sample import Sample
 
 SURE = 12  # log-odds beyond which a row has almost no say in the fit
@@ -45,17 +45,18 @@ class Logistic:
         whiten = Vt / s[:, None]
         design = self._design(whiten, members)
         theta = np.zeros(len(design)) if start is None else design @ start
+        hessian, is_solved = Hessian(), True
         try:
-            H = solve_logistic(design, self.y, theta, _NO_PENALTY, _NO_PENALTY, 1e-11)[1]
+            solve_logistic(hessian, design, self.y, theta, _NO_PENALTY, _NO_PENALTY, 1e-11)
         except Unsolved:  # theta got as far as it could, and the sure rows will tell why
-            H = np.zeros((1, 1))
+            is_solved = False
         log_odds = theta @ design
         coef = np.append(theta[1:] @ whiten, theta[0] * design[0, 0])
         fit = LogisticFit(self._deviance(log_odds), coef, len(s), separated=False)
         sure = (2 * self.y - 1) * log_odds > SURE
-        if sure.any() and np.linalg.eigvalsh(H)[0] < 1e-5:
+        if sure.any() and (not is_solved or np.linalg.eigvalsh(hessian.matrix)[0] < 1e-5):
             return self._without_sure_rows(fit, members, sure)
-        if not H.any():
+        if not is_solved:
             raise Unsolved
         return fit
 
@@ -86,7 +87,10 @@ class Logistic:
         """Ridge never leaves the span of the rows, so wide data need only n coordinates."""
         rotation = significant_svd(self.factor.Z, self.factor.noise)[2]
         design = self._design(rotation, slice(None))
-        found = solve_logistic(design, self.y, np.zeros(len(design)), 0 * l2s, l2s)[0]
+        start, close_enough = np.zeros(len(design)), self.sample.close_enough
+        found = solve_logistic(
+            Hessian(), design, self.y, start, 0 * l2s, l2s, close_enough=close_enough
+        )
         return Fits(self.factor.scaling, found[:, 1:], rotation, level=found[:, 0] * design[0, 0])
 
     def unpenalised(self) -> Fits:

@@ -1,13 +1,23 @@
 """Least-squares ridge: one decomposition gives the whole path."""
 
 import numpy as np
-from scipy.linalg import eigvalsh_tridiagonal, lapack
+from scipy.linalg import blas, eigvalsh_tridiagonal, lapack
 
 from .fits import Fits
 from .sample import Sample
 
 SMALL = 60  # up to this rank an SVD is as quick
 WORST_CONDITION = 1e11  # beyond it, one correction cannot win back the digits that squaring lost
+
+
+def _solve_tridiagonal(
+    diagonal: np.ndarray, beside: np.ndarray, targets: np.ndarray, l2s: np.ndarray
+) -> np.ndarray:
+    """Add each l2 to the diagonal, and solve all the systems as one long one."""
+    targets = np.broadcast_to(targets, (len(l2s), len(diagonal)))
+    beside = np.tile(np.append(beside, 0), len(l2s))[:-1]
+    found = lapack.dptsv((diagonal + l2s[:, None]).ravel(), beside, targets.ravel())[2]
+    return found.reshape(targets.shape)
 
 
 class Decomposition:
@@ -21,9 +31,10 @@ class Decomposition:
             Z = factor.Z
             self.by_rows = len(Z) <= factor.p
             products = (Z @ Z.T if self.by_rows else Z.T @ Z).T
-            self.reflectors, self.diagonal, self.beside, self.tau, _ = lapack.dsytrd(
+            packed, self.diagonal, self.beside, self.tau, _ = lapack.dsytrd(
                 products, lower=True, lwork=32 * len(products), overwrite_a=True
             )
+            self.reflectors = np.asfortranarray(packed[1:, :-1])
             self.eigenvalues = np.array([self._eigenvalue(i) for i in (len(products) - 1, 0)])
 
     def _eigenvalue(self, i: int) -> float:
@@ -56,13 +67,53 @@ class Decomposition:
         return Fits(factor.scaling, weights, Z if self.by_rows else None)
 
     def _solve(self, targets: np.ndarray, l2s: np.ndarray) -> np.ndarray:
-        """Solve ``(products + l2) x = target`` for each l2, as one long tridiagonal system."""
-        rotated = np.broadcast_to(self._rotate(targets, "T"), (len(l2s), len(self.diagonal)))
-        beside = np.tile(np.append(self.beside, 0), len(l2s))[:-1]
-        found = lapack.dptsv((self.diagonal + l2s[:, None]).ravel(), beside, rotated.ravel())[2]
-        return self._rotate(found.reshape(rotated.shape), "N")
+        """Solve ``(products + l2) x = target`` for each l2."""
+        rotated = self._rotate(targets, "T")
+        return self._rotate(_solve_tridiagonal(self.diagonal, self.beside, rotated, l2s), "N")
 
     def _rotate(self, rows: np.ndarray, transpose: str) -> np.ndarray:
-        reflectors, space = self.reflectors[1:, :-1], 64 * len(rows) + 5000
-        rest = lapack.dormqr("L", transpose, reflectors, self.tau, rows[:, 1:].T, space)[0]
+        space = 64 * len(rows) + 5000 if len(rows) > 4 else len(rows)  # less turns blocking off
+        rest = lapack.dormqr("L", transpose, self.reflectors, self.tau, rows[:, 1:].T, space)[0]
         return np.column_stack([rows[:, 0], rest.T])
+
+
+class Lanczos:
+    """The same tridiagonal form, begun from y and taken only as far as the penalties need.
+
+    Small penalties need most of it, and for those it hands over to `Decomposition`.
+    """
+
+    def __init__(self, sample: Sample) -> None:
+        self.sample, self.length = sample, np.linalg.norm(sample.pull)
+        self.basis = np.zeros((sample.p // 2 + 1, sample.p + 1))  # the last column is y's, all 0
+        self.basis[0, :-1] = sample.pull / (self.length or 1)
+        self.diagonal: list[float] = []
+        self.beside: list[float] = []
+
+    def __call__(self, l2s: np.ndarray) -> Fits:
+        while self.length and len(self.diagonal) + 10 < len(self.basis):
+            if not self.diagonal:
+                self._extend()
+            if l2s[-1] < 1e-5 * max(self.diagonal):  # the products' rounding would show
+                break
+            last = self._solve(l2s[-1:])[0]
+            if abs(last[-1]) * self.beside[-1] <= 1e-9 * l2s[-1] * np.linalg.norm(last):
+                weights = self._solve(l2s) @ self.basis[: len(last), :-1]
+                return Fits(self.sample.scaling, weights)
+            self._extend()
+        return self.sample.once(Decomposition)(l2s)
+
+    def _extend(self) -> None:
+        products, shrink = self.sample.moments.products.T, np.append(self.sample.scaling.shrink, 0)
+        for k in range(len(self.diagonal), len(self.diagonal) + 10):
+            new, old = shrink * blas.dsymv(1, products, shrink * self.basis[k]), self.basis[: k + 1]
+            self.diagonal.append(new @ old[-1])
+            for some in old[-2:], old:
+                new -= (some @ new) @ some
+            self.beside.append(left := np.linalg.norm(new))
+            # Once y's directions are used up, only rounding is left.
+            self.basis[k + 1] = new / left if left > 1e-12 * max(self.diagonal) else 0
+
+    def _solve(self, l2s: np.ndarray) -> np.ndarray:
+        target = np.append(self.length, np.zeros(len(self.diagonal) - 1))
+        return _solve_tridiagonal(np.array(self.diagonal), np.array(self.beside[:-1]), target, l2s)

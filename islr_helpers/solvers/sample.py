@@ -9,8 +9,8 @@ import numpy as np
 from ..tables import Data
 from .factor import Factor
 from .families import GAUSSIAN, Family
-from .fits import Fits, Predictor, Scaling, gather
-from .summaries import Moments, Triangle, moments, safe_cholesky, triangle
+from .fits import Fits, Predictor, Scaling
+from .summaries import BLOCK_CELLS, Moments, Triangle, moments, safe_cholesky, triangle
 
 ROWS_AT_ONCE = 2000
 T = TypeVar("T")
@@ -34,6 +34,10 @@ class Sample:
         self.p = data.X.shape[1]
         self._kept: dict[Callable, Any] = {}
         self.wide = len(data.y) <= self.p + 1
+        self.has_products = self.p < 1.25 * len(data.y)  # a p x p matrix is about the table's size
+        # A fold's coefficients only serve to predict, so iterations may end at this accuracy.
+        is_fold = rows is not None or without is not None
+        self.close_enough = min(1e-8 * self.n**0.5, 1e-6) if is_fold else 0.0
 
     @cached_property
     def rows(self) -> np.ndarray | None:
@@ -54,7 +58,7 @@ class Sample:
         if isinstance(self._summary, Triangle):
             n, mean, rows = self._summary
             return Moments(n, mean, rows.T @ rows)
-        return self._summary or moments(self.data.X, self.data.y, self.rows, diagonal=self.wide)
+        return self._summary or moments(self.data.X, self.data.y, self.rows, not self.has_products)
 
     @cached_property
     def cholesky(self) -> Triangle | None:
@@ -92,20 +96,31 @@ class Sample:
     @cached_property
     def pull(self) -> np.ndarray:
         """The centred response times each scaled predictor."""
-        if self.wide:
+        if not self.has_products:
             return self.covariances(self.y[None])[0]
         return self.moments.products[-1, :-1] * self.scaling.shrink
 
-    def columns(self, which: np.ndarray) -> np.ndarray:
-        """Some of the scaled predictors, one to a row."""
-        return self.scaling.scale(gather(self.data.X, self.rows, which), which).T
+    def write_columns(self, which: np.ndarray, out: np.ndarray) -> np.ndarray:
+        """Put some of the scaled predictors in the rows of `out`."""
+        by_column, step = self.data.by_column, 1 + BLOCK_CELLS // len(self.data.y)
+        for start in range(0, len(which), step):
+            some, block = which[start : start + step], out[start : start + step]
+            if self.rows is None:
+                block[:] = by_column[some]
+            else:
+                by_column[some].take(self.rows, axis=1, out=block, mode="clip")
+            block -= self.scaling.x_mean[some, None]
+            block *= self.scaling.shrink[some, None]
+        return out
 
     def covariances(self, vectors: np.ndarray) -> np.ndarray:
         """Each row of `vectors` times every scaled predictor, without a copy of the data."""
-        padded = np.zeros((len(vectors), len(self.data.y)))
-        rows = np.arange(self.n) if self.rows is None else self.rows
-        np.add.at(padded.T, rows, (vectors - vectors.mean(axis=1, keepdims=True)).T)
-        return padded @ self.data.X * self.scaling.shrink
+        padded = vectors - vectors.mean(axis=1, keepdims=True)
+        if self.rows is not None:  # a bootstrap sample has some rows twice
+            padded = np.array([np.bincount(self.rows, row, len(self.data.y)) for row in padded])
+        products = padded @ self.data.X
+        products *= self.scaling.shrink
+        return products
 
     def total_loss(self, models: Predictor, family: Family) -> np.ndarray:
         """Each model's RSS or deviance on these rows."""

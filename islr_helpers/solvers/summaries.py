@@ -9,7 +9,7 @@ from functools import lru_cache, reduce
 from typing import NamedTuple, TypeVar
 
 import numpy as np
-from scipy.linalg import lapack
+from scipy.linalg import blas, lapack
 
 BLOCK_CELLS = 60_000  # a block this small stays in the processor's cache
 SAFE_SINGULAR_VALUE = 3e-3  # from here up, a matrix of unit columns keeps 11 digits when squared
@@ -26,9 +26,10 @@ class Moments(NamedTuple):
 
     def merge(self, other: "Moments") -> "Moments":
         n, mean, gap = _pool(self, other)
-        products = np.outer(gap, gap) if self.products.ndim == 2 else gap**2
-        products += self.products
-        products += other.products
+        products = self.products + other.products
+        if products.ndim == 1:
+            return Moments(n, mean, products + gap**2)
+        products = blas.dger(1.0, gap, gap, a=products.T, overwrite_a=True).T
         return Moments(n, mean, products)
 
 

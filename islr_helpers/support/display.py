@@ -34,7 +34,8 @@ def _options(table: pd.DataFrame) -> dict:
     floats = table.select_dtypes(float)
     return {
         "formatters": {name: _column_format(floats[name]) for name in floats},
-        "max_rows": MOST_ROWS, "na_rep": "",
+        "max_rows": MOST_ROWS,
+        "na_rep": "",
     }
 
 

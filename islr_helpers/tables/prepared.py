@@ -24,6 +24,11 @@ class Data:
     precision: np.ndarray  # the epsilon of the dtype that each column of X, then y, came in
     codes: np.ndarray  # each row's level, in each column of labels
 
+    @cached_property
+    def by_column(self) -> np.ndarray:
+        """X with each predictor contiguous in memory."""
+        return np.ascontiguousarray(self.X.T)
+
     def take(self, rows: np.ndarray) -> "Data":
         """Return some of the rows, in the same encoding."""
         y = self.y[rows]
@@ -37,6 +42,13 @@ class Data:
             (np.bincount(codes, minlength=len(counts)) == counts).any()
             for codes, counts in zip(self.codes[left_out_rows].T, self._counts, strict=True)
         )
+
+    def only_of_their_level(self) -> np.ndarray:
+        """Which rows have a level that no other row has."""
+        alone = [
+            counts[codes] == 1 for codes, counts in zip(self.codes.T, self._counts, strict=True)
+        ]
+        return np.any([np.zeros(len(self.y), bool), *alone], axis=0)
 
     @cached_property
     def _counts(self) -> list[np.ndarray]:

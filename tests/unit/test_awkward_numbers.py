@@ -11,7 +11,9 @@ from numpy.testing import assert_allclose
 import islr_helpers as isl
 
 
-@pytest.mark.parametrize("method", [isl.ridge, isl.lasso, isl.pcr, isl.pls, isl.best_subset], ids=repr)
+@pytest.mark.parametrize(
+    "method", [isl.ridge, isl.lasso, isl.pcr, isl.pls, isl.best_subset], ids=repr
+)
 def test_a_float32_total_is_still_a_total(method):
     for seed in range(10):
         rng = np.random.default_rng(seed)

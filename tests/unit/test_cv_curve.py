@@ -95,6 +95,39 @@ def test_leave_one_out(method):
     assert_equals_refit(method, X, y, list(LeaveOneOut().split(X)), "loo")
 
 
+@pytest.mark.parametrize("trouble", ["none", "far x", "far y", "rare levels", "twin", "few rows"])
+def test_ridge_s_shortcut_for_leave_one_out_equals_refitting(trouble):
+    X, y = random_table(3, n=150, p=120 if trouble == "few rows" else 8)
+    if trouble == "far x":
+        X.iloc[[5, 6], [1, 2]] = [[1e9, 0], [0, 8]]
+    elif trouble == "far y":
+        y.iloc[5] = 1e9
+    elif trouble == "rare levels":
+        X["kind"] = ["a", "z", "y", "y", *["b", "c"] * 73]
+    elif trouble == "twin":
+        X["twin"] = X["v0"] + 1e-2 * (X.index % 7) + (X.index == 9) * 3
+    curve = isl.cv_curve(isl.ridge, X, y, cv="loo", grid=[0, 0.1, 10, 1e3, 1e6])
+    folds = list(LeaveOneOut().split(X))
+    # The same folds twice over do not tile the rows, so they take no shortcut.
+    refits = isl.cv_curve(isl.ridge, X, y, cv=2 * folds, grid=curve.grid).fold_errors[:150]
+    assert_allclose(curve.fold_errors**0.5, refits**0.5, rtol=1e-6, atol=1e-7)
+
+
+@pytest.mark.parametrize("design", ["plain", "three factors", "far value", "constant column"])
+def test_ridge_on_large_square_folds_equals_refitting(design):
+    X, y = random_table(4, n=420, p=410, signals=40, mixing=0.05)
+    if design == "three factors":
+        X = pd.DataFrame(X.to_numpy()[:, :3] @ X.to_numpy()[:3])
+    elif design == "far value":
+        X.iloc[7, 3] = 1e12
+    elif design == "constant column":
+        X["v2"] = X.index == 7
+    curve = isl.cv_curve(isl.ridge, X, y, cv=fold_pairs(420, 3))
+    grid = curve.grid[::8]
+    errors = refit_errors(isl.ridge, X, y, fold_pairs(420, 3), grid)
+    assert_allclose(curve.fold_errors[grid], errors, rtol=1e-7)
+
+
 def test_leave_one_out_equals_the_leverage_formula():
     X, y = random_table(4)
     Q = np.linalg.qr(X.assign(one=1.0))[0]

@@ -103,7 +103,9 @@ def test_five_methods_on_one_split_of_college():
 
     (X_train, y_train), (X_test, y_test) = ((X.iloc[rows], y.iloc[rows]) for rows in halves)
     design = sm.add_constant(isl.design_matrix(X, y))
-    misses = y_test - sm.OLS(y_train, design.loc[X_train.index]).fit().predict(design.iloc[halves[1]])
+    misses = y_test - sm.OLS(y_train, design.loc[X_train.index]).fit().predict(
+        design.iloc[halves[1]]
+    )
     assert result.table.loc["Least squares", "mse"] == pytest.approx((misses**2).mean())
     assert result.table.loc["Least squares", "se"] == pytest.approx((misses**2).sem())
     for name, (model,) in result.models.items():
@@ -153,7 +155,7 @@ def test_a_method_of_the_user_s_own_is_tuned_and_decomposed():
     curve = isl.cv_curve(polynomials, x, y, cv="loo")
     for degree in curve.grid:
         fit = sm.OLS(y, np.vander(x, degree + 1)).fit()
-        assert curve.mean[degree] == pytest.approx((fit.get_influence().resid_press**2).mean())
+        assert curve.mean[degree] == pytest.approx((fit.get_influence().resid_press ** 2).mean())
     assert curve.select("one_se").degree() == 2
 
     table = isl.bias_variance(polynomials, isl.RegressionProblem(np.square, x, 1.0), repeats=400)

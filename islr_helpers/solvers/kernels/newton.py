@@ -3,8 +3,8 @@
 It minimises half the RSS or deviance, plus ``l1 * sum(|b|) + l2 / 2 * sum(b ** 2)``. `H` holds the
 loss's second derivatives, and `pull` minus its first. The first `free` coefficients have no
 penalty. The first k entries of `active` are the coefficients that are not held at zero, and
-``R.T @ R`` is their part of H, with ``age[0]`` added down the diagonal. That is l2, or an earlier and
-larger one, which only shortens the steps; ``age[1]`` counts the extra steps that this has cost.
+``R.T @ R`` is their part of H, with ``age[0]`` added down the diagonal. That is l2, or an
+earlier, larger one, which only shortens the steps; ``age[1]`` counts the extra steps so far.
 """
 
 from math import exp

@@ -30,7 +30,8 @@ def read_method(method: Any, X: Any, y: Any, grid: Any, **options: Any) -> tuple
     function, name = partial(method, **options), getattr(method, "__name__", "Own method")
     if not family and as_frame(y, "y").iloc[:, 0].nunique() == 2:
         family = "binomial" if getattr(function(X, y, grid=grid), "classes", None) else None
-    return Own(family or "gaussian", function, name, len(getattr(X, "shape", ())) == 1), grid
+    is_flat = len(getattr(X, "shape", ())) == 1 and as_frame(X).shape[1] == 1  # not records
+    return Own(family or "gaussian", function, name, is_flat), grid
 
 
 @dataclass(frozen=True)

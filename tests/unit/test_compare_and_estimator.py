@@ -9,6 +9,7 @@ from by_hand import METHODS, assert_close, each, fold_pairs, homes, random_table
 from numpy.testing import assert_allclose
 from sklearn.base import clone
 from sklearn.exceptions import NotFittedError
+from sklearn.feature_selection import SelectFromModel
 from sklearn.linear_model import LinearRegression
 from sklearn.model_selection import GridSearchCV, KFold, cross_val_score
 from sklearn.pipeline import make_pipeline
@@ -119,6 +120,26 @@ def test_the_estimator_equals_cv_curve_and_survives_pickling(method):
     assert_close([fitted.intercept_, *fitted.coef_], expected)
     assert fitted.feature_names_in_.tolist() == list(X)
     assert fitted.get_params()["method"] is method
+
+
+def test_the_estimator_gives_a_new_level_the_average_effect():
+    X, y = homes()
+    fitted, row = isl.PathRegressor(isl.ridge).fit(X, y), X.iloc[[0]]
+    in_each_row_s_town = fitted.predict(pd.concat([row.assign(town=town) for town in X["town"]]))
+    assert fitted.predict(row.assign(town="York")) == pytest.approx([in_each_row_s_town.mean()])
+
+
+def test_a_rare_level_survives_cross_val_score():
+    X, y = homes()
+    X["kind"] = ["rare", *np.resize(["a", "b"], len(X) - 1)]
+    assert (cross_val_score(isl.PathRegressor(), X, y, cv=3) > 0.5).all()
+
+
+def test_select_from_model_keeps_the_columns_that_the_model_uses():
+    credit = isl.load("Credit")
+    X, y = credit[["Ethnicity", "Income", "Rating", "Student"]], credit["Balance"]
+    selector = SelectFromModel(isl.PathRegressor(isl.best_subset, "bic"), threshold=1e-9).fit(X, y)
+    assert selector.get_feature_names_out().tolist() == ["Income", "Rating", "Student"]
 
 
 def test_results_survive_pickling():

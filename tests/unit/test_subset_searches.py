@@ -171,6 +171,13 @@ def test_a_hopeless_search_is_refused_and_its_suggested_cap_works():
     assert path.model(3).selected == ["v0", "v1", "v2"]
 
 
+def test_a_logistic_search_of_many_rows_is_refused_by_its_forecast():
+    rng = np.random.default_rng(0)
+    X = rng.standard_normal((20_000, 20))
+    with pytest.raises(ValueError, match="five minutes"):
+        isl.best_subset(X, X.sum(axis=1) / 3 + rng.logistic(size=len(X)) > 0, family="binomial")
+
+
 def test_a_search_that_the_bound_cannot_prune_is_refused():
     rng = np.random.default_rng(0)
     X = rng.standard_normal((200, 48))

@@ -25,8 +25,10 @@ REGRESSIONS = {m.__name__: lambda X, y, m=m: m(X, y).coef for m in METHODS} | {
     "cv_curve": lambda X, y: isl.cv_curve(isl.lasso, X, y, cv=3).mean,
     "cv_curve, own method": lambda X, y: isl.cv_curve(own_method, X, y, cv=3).mean,
     "compare": lambda X, y: isl.compare(X, y, cv=2).fold_errors,
-    "PathRegressor": lambda X, y: isl.PathRegressor(cv=3).fit(X, y).coef_,
-    "PathRegressor, bic": lambda X, y: isl.PathRegressor(isl.best_subset, "bic").fit(X, y).coef_,
+    "PathRegressor": lambda X, y: isl.PathRegressor(cv=3).fit(X, y).model_.coef,
+    "PathRegressor, bic": lambda X, y: (
+        isl.PathRegressor(isl.best_subset, "bic").fit(X, y).model_.coef
+    ),
     "design_matrix": isl.design_matrix,
 }
 ENTRY_POINTS = REGRESSIONS | {
@@ -332,7 +334,8 @@ BAD_NEW_ROWS = {
 def test_bad_new_rows_are_refused_everywhere(fault):
     spoil, pieces = BAD_NEW_ROWS[fault]
     for name in PREDICTORS:
-        assert_refused(pieces, predictor(name), spoil(homes()[0]))
+        if (name, fault) != ("PathRegressor", "unseen level"):  # it must survive any fold
+            assert_refused(pieces, predictor(name), spoil(homes()[0]))
 
 
 def test_predictions_keep_the_rows_names():

@@ -110,6 +110,15 @@ def test_one_new_row_with_other_columns_and_labels(run_lab, capsys):
     assert "New labels in 'Street'" in capsys.readouterr().out
 
 
+@pytest.mark.parametrize("way", ["dollars", "euros and semicolons"])
+def test_new_rows_with_one_column_and_so_no_separator(run_lab, way):
+    write, settings = WAYS[way]
+    lab = run_lab(
+        write(KNOWN[["Living Area", "Sale Price"]]), write(NEW[["Living Area"]]), **settings
+    )
+    assert np.allclose(lab.new_X["Living Area"], NEW["Living Area"])
+
+
 def test_many_factors_and_rows_without_a_response(run_lab):
     rng = np.random.default_rng(0)
     table = FRESH.head(300).assign(**{f"f{j}": rng.choice(list("abcde"), 300) for j in range(15)})

@@ -32,6 +32,17 @@ def test_on_two_large_effects_the_lasso_beats_ridge_and_stepwise_beats_both(draw
         assert least(draw.forward_b) + 2 < least(draw.lasso_b) < least(draw.ridge_b) - 7
 
 
+def test_the_ranking_is_the_same_at_new_points(draws):
+    def fresh(method, problem, grid):
+        return least(isl.bias_variance(method, problem, grid=grid, test_points="fresh"))
+
+    for draw in draws[:3]:
+        a, b, grid = draw.sim_a, draw.sim_b, draw.grid[::3]
+        assert fresh(isl.ridge, a, grid) < fresh(isl.lasso, a, grid)
+        stepwise = fresh(isl.forward_stepwise, b, range(6))
+        assert stepwise < fresh(isl.lasso, b, grid) < fresh(isl.ridge, b, grid)
+
+
 def test_other_groups_keep_the_strong_predictors_and_disagree_on_the_rest(draws):
     for draw in draws:
         share = draw.kept.mean()

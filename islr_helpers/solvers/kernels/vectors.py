@@ -2,21 +2,29 @@
 
 from numpy import ndarray
 
-from . import compiled
+from . import IS_COMPILED, compiled
 
+if IS_COMPILED:
 
-@compiled
-def dot(a: ndarray, b: ndarray) -> float:
-    total = 0.0
-    for i in range(len(a)):
-        total += a[i] * b[i]
-    return total
+    @compiled
+    def dot(a: ndarray, b: ndarray) -> float:
+        total = 0.0
+        for i in range(len(a)):
+            total += a[i] * b[i]
+        return total
 
+    @compiled
+    def add_multiple(target: ndarray, factor: float, source: ndarray) -> None:
+        for i in range(len(source)):
+            target[i] += factor * source[i]
 
-@compiled
-def add_multiple(target: ndarray, factor: float, source: ndarray) -> None:
-    for i in range(len(source)):
-        target[i] += factor * source[i]
+else:  # Plain Python would spend nearly all its time in those two loops.
+
+    def dot(a: ndarray, b: ndarray) -> float:
+        return a.dot(b[: len(a)])
+
+    def add_multiple(target: ndarray, factor: float, source: ndarray) -> None:
+        target[: len(source)] += factor * source
 
 
 @compiled

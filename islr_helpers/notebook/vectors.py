@@ -27,6 +27,11 @@ _PIXELS_PER_INCH = 100
 _MOST_SHAPES = 600  # A mesh or a cloud of more shapes than this is lighter as a bitmap.
 _SETTINGS: Any = {"svg.fonttype": "path", "svg.hashsalt": "islr", "svg.image_inline": True}
 _DEFINITIONS = re.compile(r"<defs>(.*?)</defs>", re.DOTALL)
+# A mesh repeats one style for every cell. Each of these properties can be inherited from a group.
+_INHERITED = r'(?:(?:fill|stroke)(?:-opacity|-width)?: [^;"]*(?:; )?)*'
+_ALIKE = re.compile(
+    rf'<path d="[^"]*"( clip-path="[^"]*" style="{_INHERITED}")/>(?:<path d="[^"]*"\1/>)+'
+)
 
 
 class Recording:
@@ -211,7 +216,7 @@ class _Pieces(RendererSVG):
 
 
 def _compact(text: str, decimals: int) -> str:
-    """The same SVG without needless digits and spaces, and with its bitmaps as WebP."""
+    """The same SVG without needless digits, spaces and styles, and with its bitmaps as WebP."""
 
     def shorten(attribute: re.Match[str]) -> str:
         digits = re.sub(rf"(\.\d{{{decimals}}})\d+", r"\1", attribute[0])
@@ -219,7 +224,8 @@ def _compact(text: str, decimals: int) -> str:
 
     text = re.sub(r' [dxy]="[^"]*"', shorten, text)
     text = re.sub(r'data:image/png;base64,([^"]*)', _as_webp, text)
-    return re.sub(r">\s+<", "><", text).strip()
+    text = re.sub(r">\s+<", "><", text).strip()
+    return _ALIKE.sub(lambda run: f"<g{run[1]}>{run[0].replace(run[1], '')}</g>", text)
 
 
 def _as_webp(png: re.Match[str]) -> str:

@@ -188,6 +188,14 @@ def test_a_large_mesh_is_one_bitmap_however_many_frames_show_it():
     assert all("data:image/webp" in picture for picture in pictures(result))
 
 
+@pytest.mark.parametrize(("cap", "styles"), [("butt", 1), ("round", 20)])
+def test_shapes_drawn_alike_share_a_style_unless_a_group_would_change_it(cap, styles):
+    fig = draw(1)
+    fig.axes[0].vlines(np.linspace(0, 1, 20), 0, 1, color="#123456", capstyle=cap)
+    picture = pictures(explorer(lambda _: fig, "ab", **WORDS))[0]
+    assert picture.count("#123456") == styles
+
+
 def test_output_is_repeatable_and_leaves_no_figure_open():
     before = plt.get_fignums()
     assert explorer(draw, [1, 2], **WORDS) == explorer(draw, [1, 2], **WORDS)

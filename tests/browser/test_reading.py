@@ -1,6 +1,6 @@
 """Every page, loaded once on a laptop and once on a phone; then the menus and the keyboard."""
 
-import io
+from io import BytesIO
 
 import pytest
 from playwright.sync_api import expect
@@ -96,10 +96,9 @@ def test_a_page_is_whole_on_a_light_phone(visit, page):
 
 def test_printing_shows_the_answers_and_leaves_the_page_as_it_was(visit):
     tab = visit("book/ch06/ridge", color_scheme="dark")
-    answer = tab.locator("article details:not(.hide)").first
-    words = max(answer.text_content().split(), key=lambda word: word.isalpha() * len(word))
-    printed = PdfReader(io.BytesIO(tab.pdf())).pages
-    assert words in "".join(sheet.extract_text() for sheet in printed).split("Answer", 1)[1]
+    answer = tab.locator("article details:not(.hide)").last
+    answer.locator("p").first.evaluate("words => words.append(' Aardvark')")
+    assert any("Aardvark" in sheet.extract_text() for sheet in PdfReader(BytesIO(tab.pdf())).pages)
     expect(answer).not_to_have_attribute("open", "")
     expect(tab.locator("html")).to_have_attribute("data-theme", "dark")
 
@@ -113,7 +112,7 @@ def test_the_cue_goes_once_the_reader_has_scrolled(visit):
 
 def test_tab_stops_only_at_controls_and_each_shows_a_ring(visit):
     tab = visit("book/ch06/lasso")
-    tab.locator("article a").first.focus()
+    tab.locator(".page-downloads a").first.focus()
     seen = set()
     while "input" not in seen:
         tab.keyboard.press("Tab")

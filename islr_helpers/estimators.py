@@ -17,7 +17,7 @@ from .methods.penalised import lasso
 from .path import CRITERIA
 from .solvers.sample import Sample
 from .support import arguments
-from .tables import has_names, prepare
+from .tables import Data, has_names, prepare
 
 
 class _PathEstimator(BaseEstimator):
@@ -47,12 +47,13 @@ class _PathEstimator(BaseEstimator):
         named, X = has_names(X), self._check_array(X, reset=True)
         solver, grid = read_method(self.method, X, y, self.grid, **self._options)
         # scikit-learn's own checks fit bare arrays whose y is a column of X.
-        data = prepare(X, self._read_y(y), solver.family_name, allow_copy_of_y=not named)
+        data = prepare(X, y := self._read_y(y), solver.family_name, allow_copy_of_y=not named)
 
-        if self.rule in CRITERIA:
+        if self.rule in CRITERIA or solver.has_nothing_to_tune:
             whole, self.curve_ = Sample(data), None
             self.path_ = solver.path(whole, solver.grid(whole, grid))
-            self.model_ = self.path_.select(self.rule)
+            is_only = solver.has_nothing_to_tune
+            self.model_ = self.path_.model(0) if is_only else self.path_.select(self.rule)
         else:
             samples = FoldSamples(make_folds(self.cv, data, self.seed, groups))
             self.curve_ = cross_validate(solver, samples, grid)
@@ -61,19 +62,21 @@ class _PathEstimator(BaseEstimator):
         if named:
             self.n_features_in_ = len(data.encoding.columns)
             self.feature_names_in_ = np.array(data.encoding.columns, dtype=object)
+        self._sign = self._orientation(y, data)
         if hasattr(self.model_, "coef"):
             coef = self.model_.coef.reindex(data.encoding.names, fill_value=0).to_numpy()
             order = np.argsort(np.abs(coef), kind="stable")
-            self.coef_, self.intercept_ = (
-                np.zeros(len(data.encoding.columns)),
-                self.model_.intercept,
-            )
+            self.coef_ = np.zeros(len(data.encoding.columns))
+            self.intercept_ = self._sign * self.model_.intercept
             largest = pd.Series(coef[order]).groupby(data.encoding.source[order]).last()
-            self.coef_[largest.index] = largest
+            self.coef_[largest.index] = self._sign * largest + 0.0
         return self
 
     def _read_y(self, y: Any) -> Any:
         return y if has_names(y) or np.isscalar(y) else column_or_1d(y, warn=True)
+
+    def _orientation(self, y: Any, data: Data) -> int:
+        return 1
 
     def _predict(self, X: Any) -> np.ndarray:
         check_is_fitted(self, "model_")
@@ -153,17 +156,21 @@ class PathClassifier(ClassifierMixin, _PathEstimator):
         self.classes_ = np.unique(labels)
         if len(self.classes_) < 2:
             raise ValueError("y holds only one class, so there is nothing to predict.")
-        # scikit-learn expects the classes in sorted order, whatever order a category declares.
-        return y.astype(object) if isinstance(getattr(y, "dtype", None), pd.CategoricalDtype) else y
+        return y
+
+    def _orientation(self, y: Any, data: Data) -> int:
+        """scikit-learn expects the classes sorted, whatever order the model has them in."""
+        predicted = np.asarray(y).ravel()[data.kept][data.y.argmax()]
+        return 1 if predicted == self.classes_[1] else -1
 
     def predict_proba(self, X: Any) -> np.ndarray:
         """Return each row's probability of each of ``classes_``."""
         second = self._predict(X)
-        return np.column_stack([1 - second, second])
+        return np.column_stack([1 - second, second][:: self._sign])
 
     def predict(self, X: Any) -> np.ndarray:
         """Predict each row's likelier class."""
-        second = self._predict(X)
+        second = self.predict_proba(X)[:, 1]
         if np.isnan(second).any():
             raise ValueError("An empty row has no class. Drop it, or use predict_proba.")
         return self.classes_[(second > 0.5).astype(int)]

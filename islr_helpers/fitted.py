@@ -115,11 +115,13 @@ def warn_at_edge(path: Any, row: int) -> None:
 
 
 def _by_rows(name: str) -> Callable:
-    def operate(self: pd.DataFrame, other: Any) -> pd.DataFrame:
-        by_model = isinstance(other, pd.Series) and other.index.name == self.columns.name
-        if isinstance(other, pd.Series) and not by_model and other.index.isin(self.index).all():
-            return getattr(self, name)(other, axis="index")
-        return getattr(self, name)(other)
+    def operate(self: pd.DataFrame, other: Any, axis: Any = None, **options: Any) -> pd.DataFrame:
+        if axis is None:
+            axis = "columns"
+            if isinstance(other, pd.Series) and self.columns.name not in (None, other.index.name):
+                same_rows = other.index.isin(self.index).all() or self.index.isin(other.index).all()
+                axis = "index" if same_rows else axis
+        return getattr(pd.DataFrame, name)(self, other, axis=axis, **options)
 
     return operate
 
@@ -127,6 +129,15 @@ def _by_rows(name: str) -> Callable:
 class Predictions(pd.DataFrame):
     """A DataFrame that lines up ``predictions - y`` by row. pandas would pair y with the grid."""
 
-    __sub__, __rsub__ = _by_rows("sub"), _by_rows("rsub")
-    __add__, __radd__ = _by_rows("add"), _by_rows("radd")
-    __truediv__, __rtruediv__ = _by_rows("truediv"), _by_rows("rtruediv")
+    __sub__ = sub = subtract = _by_rows("sub")
+    __add__ = add = _by_rows("add")
+    __mul__ = mul = multiply = _by_rows("mul")
+    __truediv__ = truediv = div = divide = _by_rows("truediv")
+    __rsub__ = rsub = _by_rows("rsub")
+    __radd__ = radd = _by_rows("radd")
+    __rmul__ = rmul = _by_rows("rmul")
+    __rtruediv__ = rtruediv = rdiv = _by_rows("rtruediv")
+
+    @property
+    def _constructor(self) -> type:
+        return Predictions  # so that np.exp(predictions) and the like line up too

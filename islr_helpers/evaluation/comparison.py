@@ -1,11 +1,13 @@
 """Compare methods on one table, by nested cross-validation."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
+from ..fitted import Predictions
 from ..methods.base import Solver
 from ..methods.components import Components, pcr, pls
 from ..methods.own import read_method
@@ -100,7 +102,7 @@ class Comparison(Printable):
         values, y = np.vstack([values for _, values in results]), folds.data.y[tested, None]
         order = np.argsort(tested, kind="stable")
         predictions = family.prediction(values)[order]
-        self.predictions = pd.DataFrame(predictions, index[tested[order]], names)
+        self.predictions = Predictions(predictions, index[tested[order]], names)
 
         losses = pd.DataFrame(family.losses(values, y), columns=names)
         units = np.repeat(np.arange(len(folds.each)), folds.sizes)
@@ -210,13 +212,16 @@ def compare(
     entries = _read_methods(methods, X, y, family)
     check_groups_line_up(groups, y)
     data = prepare(X, y, family)
+    data = replace(data, X=data.X.copy("K"), y=data.y.copy())  # `.model()` may come after an edit
     folds = make_folds(cv, data, seed, groups)
     if (rows := folds.fewest_rows) < 4:
         raise ValueError("There are too few rows for the folds: compare needs 4 to train on.")
     whole = Sample(data)
-    smallest = min(folds.each, key=lambda fold: fold.training_size(len(data.y)))
-    training_rows = smallest.training_rows(len(data.y))
-    tuning_rows = inner_folds(folds, training_rows, data.take(training_rows), seed).fewest_rows
+    tuning_rows = rows
+    if not all(solver.has_nothing_to_tune for solver, _ in entries.values()):
+        smallest = min(folds.each, key=lambda fold: fold.training_size(len(data.y)))
+        training_rows = smallest.training_rows(len(data.y))
+        tuning_rows = inner_folds(folds, training_rows, data.take(training_rows), seed).fewest_rows
     reasons = {name: entry[0].why_skip(whole, rows, tuning_rows) for name, entry in entries.items()}
     skipped = {name: why for name, why in reasons.items() if why}
     contest = _Contest({n: e for n, e in entries.items() if n not in skipped}, folds, rule, seed)

@@ -126,8 +126,8 @@ def cv_curve(
     groups : Series or array, optional
         A label for each row, such as the patient that it came from. A group is never on both sides
         of a fold. Without it, the same holds for exact copies of a row that chance cannot explain.
-    **options
-        Passed to `method`, such as ``family="binomial"``.
+    options
+        Any other keyword goes to `method`, such as ``family="binomial"``.
 
     Examples
     --------

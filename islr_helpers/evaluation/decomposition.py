@@ -110,6 +110,8 @@ def _fitter(method: Any, X: Any, y: np.ndarray, test_X: Any, grid: Any) -> tuple
     test = replace(data, X=data.encoding.transform(test_X)[0], y=np.zeros(len(test_X)))
     if not isinstance(method, Mapping) and (not callable(method) or _takes_grid(method)):
         solver, wanted = read_method(method, X, y, grid)
+        if solver.family_name != "gaussian":
+            raise ValueError("bias_variance splits squared error, so it takes no logistic method.")
         whole = Sample(data)
         values = solver.grid(whole, wanted)
         return pd.Index(solver.path(whole, values).grid), solver.refitter(data, values, test)

@@ -52,8 +52,8 @@ class Folds:
             if classes and seen in (0, Fold(test, train).training_size(n)):
                 raise ValueError(
                     f"The class {classes[not seen]!r} is too rare for these folds: one of them "
-                    "would train without it. It needs two rows (or groups) for cv_curve and three "
-                    "for compare, and splits of your own must put it in every training set."
+                    "would train without it. Every training set needs one row (or group) of it for "
+                    "cv_curve, and two for compare. Use more folds, or find more rows of it."
                 )
 
     @cached_property
@@ -94,7 +94,9 @@ def make_folds(cv: Any, data: Data, seed: int, groups: Any = None) -> Folds:
     if hasattr(cv, "split"):
         pairs, kept = _split(cv, data, given), np.ones(len(data.y), bool)
     else:
-        pairs, kept = cv, data.kept
+        pairs, kept = list(cv), data.kept
+        if len(pairs) == 2 and all(map(_is_flat, pairs)):  # one pair, without a list round it
+            pairs = [pairs]
     folds = [_read_pair(pair, kept, labels, refuse=given is not None) for pair in pairs]
     if not folds:
         raise ValueError(
@@ -129,18 +131,22 @@ def deal(data: Data, groups: np.ndarray | None, cv: Any, seed: int) -> Folds:
         fold_of = np.empty(count, np.min_scalar_type(cv))
         fold_of[order] = turns
     if count < 2:
-        raise ValueError("All the rows are in one group, so none can be held out. Check groups=.")
+        raise ValueError(
+            "The rows to be cut into folds are all in one group. Check groups=: cv_curve needs two "
+            "groups, and compare two in every training set."
+        )
     fold_of = fold_of[units]
     tests = np.split(np.argsort(fold_of, kind="stable"), np.bincount(fold_of).cumsum()[:-1])
     return Folds(data, [Fold(test) for test in tests], groups, shuffled=True)
 
 
+def _is_flat(rows: Any) -> bool:
+    return np.iterable(rows) and np.isscalar(next(iter(rows), None))
+
+
 def check_groups_line_up(groups: Any, y: Any) -> None:
-    if (
-        isinstance(groups, pd.Series)
-        and isinstance(y, pd.Series)
-        and not groups.index.equals(y.index)
-    ):
+    have_indexes = all(isinstance(part, pd.Series | pd.DataFrame) for part in (groups, y))
+    if have_indexes and not groups.index.equals(y.index):
         raise ValueError(
             "groups and y have different indexes, so their rows may not belong together. Pass "
             "groups.loc[y.index] to pair them by label, or groups.to_numpy() by position."
@@ -167,9 +173,8 @@ def _read_groups(groups: Any, data: Data) -> np.ndarray:
 
 def _split(splitter: Any, data: Data, groups: np.ndarray | None) -> Any:
     routing = getattr(splitter, "get_metadata_routing", None)
-    if (
-        routing
-    ):  # scikit-learn's splitters say whether they use groups, and warn if given any in vain
+    # scikit-learn's splitters say whether they use groups, and warn if given any in vain.
+    if routing:
         uses_groups = bool(routing().consumes("split", ["groups"]))
         if uses_groups and groups is None:
             raise ValueError(f"{type(splitter).__name__} needs each row's group: pass groups=.")

@@ -1,6 +1,7 @@
 """Folds for tuning, inside an outer fold, that keep apart whatever the outer ones do."""
 
 from functools import reduce
+from itertools import pairwise
 
 import numpy as np
 
@@ -18,13 +19,19 @@ def inner_folds(outer: Folds, rows: np.ndarray, training: Data, seed: int) -> Fo
         groups = rows
     if outer.shuffled:
         return deal(training, groups, count, seed)
-    if len(inherited := _inherit(outer, rows)) > 1:
+    if len(inherited := _with_both_classes(_inherit(outer, rows), training)) > 1:
         return Folds(training, inherited, groups, shuffled=False)
     train, test = outer.each[0].training_rows(len(outer.data.y)), outer.each[0].test
     forwards, backwards = test.min() - train.max(), train.min() - test.max()
     if (gap := max(forwards, backwards) - 1) >= 0 and not outer.tile:
         order = np.argsort(rows if forwards > 0 else -rows)
-        return Folds(training, _look_ahead(order, gap, groups), groups, shuffled=False)
+        ahead = _look_ahead(order, gap, groups)
+        return Folds(training, _with_both_classes(ahead, training) or ahead, groups, shuffled=False)
+    if groups is None and _moves_forward(outer):
+        raise ValueError(
+            "These splits seem to move through time, but the rows are not in time order, so the "
+            "folds for tuning cannot follow them. Sort the rows by time, and make the splits again."
+        )
     if groups is None:
         # One split says little. If it kept runs of adjacent rows together, so do we.
         side = np.zeros(len(outer.data.y), int)
@@ -33,6 +40,21 @@ def inner_folds(outer: Folds, rows: np.ndarray, training: Data, seed: int) -> Fo
         if len(np.unique(groups)) < count:
             groups = np.argsort(np.argsort(rows)) * count // n
     return deal(training, groups, count, seed)
+
+
+def _with_both_classes(folds: list[Fold], data: Data) -> list[Fold]:
+    n = len(data.y)
+    return [fold for fold in folds if not data.classes or np.ptp(data.y[fold.training_rows(n)])]
+
+
+def _moves_forward(outer: Folds) -> bool:
+    """Whether each split trains on rows that the one before tested, and never the reverse."""
+    n = len(outer.data.y)
+    return len(outer.each) > 1 and all(
+        np.isin(earlier.test, later.training_rows(n)).any()
+        and not np.isin(later.test, [*earlier.training_rows(n), *earlier.test]).any()
+        for earlier, later in pairwise(outer.each)
+    )
 
 
 def _inherit(outer: Folds, rows: np.ndarray) -> list[Fold]:

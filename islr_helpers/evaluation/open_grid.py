@@ -13,6 +13,7 @@ from ..methods.penalised import Penalised
 from ..path import Path
 from ..solvers.families import BINOMIAL, GAUSSIAN, Family
 from ..solvers.fits import Fits
+from ..solvers.newton import Unsolved
 from ..solvers.sample import Sample
 from ..support.progress import progress
 from .folds import Folds
@@ -25,32 +26,48 @@ EXTENSION = 33
 
 def walk_grid(solver: Penalised, samples: FoldSamples, grid: np.ndarray) -> tuple[Path, np.ndarray]:
     """Return the path of all the rows, and each fold's errors along it."""
-    whole, ratio = samples.whole, grid[1] / grid[0]
-    in_strides = samples.few and solver.walks_slowly(whole)
-    lowest = grid[0] * (1e-7 if solver.family is BINOMIAL else 1e-13)
-
+    whole, ratio, lowest = samples.whole, grid[1] / grid[0], 1e-10 * grid[-1]
+    # A far value squashes the rest of its column, which then enters very late. Least squares shows
+    # that of a numeric response, but not of classes.
+    may_hide = solver.family is BINOMIAL and _has_far_value(whole)
+    in_strides = samples.few and solver.walks_slowly(whole) and not may_hide
     walks = [(solver.walk(training), test) for training, test in samples] if in_strides else []
     errors, fits, done, walk_whole = np.empty((len(samples), 0)), [], 0, solver.walk(whole)
-    stride = STRIDE if in_strides else len(grid)
+    stride, may_give_up = STRIDE if in_strides else len(grid), False
+
     for _ in progress(count(), "Lowering lambda"):
-        fits.append(walk_whole(grid[done : done + stride]))
-        done = min(done + stride, len(grid))
-        last = _LastModel(fits[-1], whole, solver.family)
-        if done < len(grid) and last.is_far_from_least_squares():
-            continue  # the walk cannot end here, so the folds need not stop to look
-        ahead = grid[errors.shape[1] : done]
-        new = [test.total_loss(walk(ahead), solver.family) / test.n for walk, test in walks]
-        errors = np.hstack([errors, new if walks else samples.errors(solver, ahead)])
+        start, done = done, min(done + stride, len(grid))
+        try:
+            fits.append(walk_whole(grid[start:done]))
+            last = _LastModel(fits[-1], whole, solver.family)
+            if done < len(grid) and not last.leaves_little():
+                continue  # the walk cannot end here, so the folds need not stop to look
+            ahead = grid[errors.shape[1] : done]
+            new = [test.total_loss(walk(ahead), solver.family) / test.n for walk, test in walks]
+            errors = np.hstack([errors, new if walks else samples.errors(solver, ahead)])
+        except Unsolved:
+            if may_give_up:
+                break
+            raise
         curve = _Curve(errors, samples.folds, last)
         if in_strides:
             if curve.has_turned_up():
                 break
             stride = STRIDE // 2 if curve.is_rising() else STRIDE
         if done == len(grid):
-            if grid[-1] < lowest or not curve.may_fall_further():
+            if grid[-1] < lowest or not (may_hide or curve.may_fall_further()):
                 break
+            may_give_up = last.noise is None or last.leaves_little()
             grid = np.append(grid, grid[-1] * ratio ** np.arange(1, EXTENSION + 1))
-    return solver.path(whole, grid[:done], Fits.join(fits)), errors
+    scored = np.arange(errors.shape[1])
+    return solver.path(whole, grid[scored], Fits.join(fits).take(scored)), errors
+
+
+def _has_far_value(whole: Sample) -> bool:
+    X, scaling = whole.data.X, whole.scaling
+    reach = np.maximum(X.max(axis=0) - scaling.x_mean, scaling.x_mean - X.min(axis=0))
+    dominated = np.flatnonzero((reach * scaling.shrink) ** 2 > 0.99 * (1 - 1 / whole.n))
+    return any(len(np.unique(X[:, j])) > 2 for j in dominated)
 
 
 class _LastModel:
@@ -67,13 +84,20 @@ class _LastModel:
         fitted = self.family.prediction(self.fit.predict(self.whole.data))[:, 0]
         return ((self.whole.y - fitted) ** 2).sum()
 
-    def unfitted(self, noise: float) -> float:
-        """What this model leaves and least squares would fit, over what noise alone gives."""
-        rank = self.whole.factor.rank
-        return (self.rss - (self.whole.n - 1 - rank) * noise) / (rank * noise or 1e-300)
+    @cached_property
+    def unfitted(self) -> float:
+        """The part of the RSS that least squares would remove."""
+        if self.whole.wide:
+            return self.rss
+        factor = self.whole.factor
+        return self.rss - (self.whole.n - 1 - factor.rank) * (factor.sigma2 or 0)
 
-    def is_far_from_least_squares(self) -> bool:
-        return self.noise is not None and self.unfitted(self.noise) >= 2
+    def leaves_little(self, times_noise: float = 2) -> bool:
+        """Whether least squares would fit little more than noise. Where it cannot tell, whether
+        this model is so large that going on would be costly."""
+        if self.noise is None:
+            return 6 * np.count_nonzero(self.fit.coef()) > self.whole.n
+        return self.unfitted <= times_noise * self.whole.factor.rank * self.noise
 
     def least_squares_error(self, rows: int) -> float:
         """The MSE to expect of least squares on so many rows, if that can be told."""
@@ -97,23 +121,22 @@ class _Curve:
         return self.rise > self.paired_se
 
     def has_turned_up(self) -> bool:
-        if self.best + STRIDE // 2 >= len(self.mean):
+        if self.best + STRIDE // 2 >= len(self.mean) or not self.last.leaves_little():
             return False
         is_clear = self.rise > 2 * self.se[self.best]
         if self.last.noise is None:
             return is_clear
         # With rows to spare, least squares shows whether a second dip could be hiding further on.
-        return (
-            (is_clear or self.rise > 3 * self.paired_se)
-            and not self.last.is_far_from_least_squares()
-            and self.last.least_squares_error(self.folds.fewest_rows) > self.least
-        )
+        is_clear = is_clear or self.rise > 3 * self.paired_se
+        return is_clear and self.last.least_squares_error(self.folds.fewest_rows) > self.least
 
     def may_fall_further(self) -> bool:
         last, n = self.last, self.last.whole.n
-        if self.least <= 100 * last.fit.scaling.y_noise**2 / n:
+        negligible = 1e-4 if last.family is BINOMIAL else 100 * last.fit.scaling.y_noise**2 / n
+        if self.least <= negligible:
             return False
         if not self.rise and self.mean[-1] < 0.999 * self.mean[-STRIDE]:
             return True
-        unfitted = last.rss / (n * self.least) if last.noise is None else last.unfitted(last.noise)
-        return unfitted > 0.1 and not self.has_turned_up()
+        if last.noise is None:
+            return last.unfitted > 0.002 * n * self.least
+        return not (last.leaves_little(0.1) or self.has_turned_up())

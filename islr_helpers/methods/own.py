@@ -25,7 +25,8 @@ def read_method(method: Any, X: Any, y: Any, grid: Any, **options: Any) -> tuple
     if isinstance(method, Method):
         return method.solver(**options), grid
     family = options.get("family")
-    if "family" not in inspect.signature(method).parameters:
+    parameters = inspect.signature(method).parameters.values()
+    if not any(p.name == "family" or p.kind is p.VAR_KEYWORD for p in parameters):
         options.pop("family", None)
     function, name = partial(method, **options), getattr(method, "__name__", "Own method")
     if not family and as_frame(y, "y").iloc[:, 0].nunique() == 2:

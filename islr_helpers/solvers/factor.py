@@ -95,5 +95,5 @@ class Factor:
 
 def without_rounding(rss: np.ndarray, fits: Fits) -> np.ndarray:
     """Each model's training RSS, made exactly 0 where only rounding is left."""
-    rounding = fits.scaling.y_noise + np.abs(fits.coef()) @ fits.scaling.noise
+    rounding = fits.scaling.y_noise + np.abs(fits.coef()) @ fits.scaling.float64_noise
     return np.where(np.sqrt(rss) > rounding, rss, 0.0)

@@ -15,7 +15,8 @@ class Scaling:
     """How n rows are centred, and each predictor given length 1.
 
     `noise` is the length that rounding alone could give each scaled column. It grows with the
-    column's offset, and with the `precision` of its dtype. A constant column has `shrink` 0.
+    column's offset, and with the `precision` of its dtype, which `float64_noise` leaves out. A
+    constant column has `shrink` 0.
     """
 
     def __init__(
@@ -30,6 +31,7 @@ class Scaling:
         coarse = np.minimum(precision * (1 + offset * shrink), MOST_NOISE)
         self.shrink, self.noise = shrink[:-1], np.maximum(noise, coarse)[:-1]
         self.tss, self.y_noise = float(squares[-1]), noise[-1] * length[-1]
+        self.float64_noise = noise[:-1]
 
     @property
     def sd(self) -> np.ndarray:

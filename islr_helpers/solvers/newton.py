@@ -7,7 +7,7 @@ each penalty, and starts from `coef`, which it leaves at the last of them.
 from itertools import count
 
 import numpy as np
-from scipy.linalg import solve
+from scipy.linalg import lapack
 
 from ..support.progress import progress
 
@@ -105,7 +105,8 @@ def solve_by_rows(
         excess = pull - np.clip(pull, -l1, l1)
         return excess, l2 * residual @ (residual - 2 * y) + excess @ excess
 
-    found, used, products = [], np.zeros(len(Z), bool), np.zeros((len(y), len(y)))
+    # The residual sums to zero, so this start changes nothing but to keep the matrix invertible.
+    found, used, products = [], np.zeros(len(Z), bool), np.full((len(y), len(y)), 1 / len(y))
     for l1, l2 in zip(l1s, l2s, strict=True):
         excess, value = at(residual, l1, l2)
         for _ in range(200):
@@ -113,7 +114,9 @@ def solve_by_rows(
             joined, left, used = Z[now & ~used], Z[used & ~now], now
             products += joined.T @ joined - left.T @ left
             gap = l2 * (y - residual) - excess @ Z
-            step = solve(products + l2 * np.eye(len(y)), gap, assume_a="pos")
+            _, step, failed = lapack.dposv(products + l2 * np.eye(len(y)), gap)
+            if failed or l2 < 1e-14:
+                raise Unsolved
             signs, before = np.sign(excess), value
             for share in 0.5 ** np.arange(40):
                 excess, value = at(residual + share * step, l1, l2)

@@ -61,16 +61,18 @@ class Data:
     def split(self, train_rows: np.ndarray, test_rows: np.ndarray) -> tuple["Data", "Data"]:
         """Encode the training rows as `prepare` would alone, and the test rows to match."""
         encoding = self.encoding.fitted_to(self.codes[train_rows])
+        if not len(encoding.source):  # solvers need a column, if only a constant one
+            return self.take(train_rows), self.take(test_rows)
         precision = np.append(self._input_precision()[encoding.source], self.precision[-1])
         train, test = (
-            replace(part, X=encoding.expand(part._cells()), encoding=encoding, precision=precision)
+            replace(part, X=encoding.expand(part.cells()), encoding=encoding, precision=precision)
             for part in (self.take(train_rows), self.take(test_rows))
         )
         return train, test
 
     def as_table(self) -> pd.DataFrame:
         """The user's columns again, clean, with labels as categories so that folds share levels."""
-        table = pd.DataFrame(self._cells(), columns=self.encoding.columns, copy=True)
+        table = pd.DataFrame(self.cells(), columns=self.encoding.columns, copy=True)
         precision = self._input_precision()
         for dtype in np.float16, np.float32:
             if len(narrow := np.flatnonzero(precision == np.finfo(dtype).eps)):
@@ -79,7 +81,7 @@ class Data:
             table.isetitem(j, pd.Categorical.from_codes(codes, levels) if levels else np.nan)
         return table
 
-    def _cells(self) -> np.ndarray:
+    def cells(self) -> np.ndarray:
         """Undo the encoding's `expand`."""
         if not self.encoding.levels:
             return self.X
@@ -134,6 +136,9 @@ def prepare(X: Any, y: Any, family: str = "gaussian", allow_copy_of_y: bool = Fa
             matrix, values, frame.columns, encoding.source, outcome.name, allow_copy_of_y
         )
     precision = reading.precision([*kinds, series.dtype])[np.append(encoding.source, -1)]
+    for j in np.flatnonzero(precision[:-1] > reading.EPSILON):
+        if np.abs(matrix[:, j]).max() * precision[j] < 2 and not (matrix[:, j] % 1).any():
+            precision[j] = reading.EPSILON  # small whole numbers are stored exactly
     return Data(matrix, values, encoding, kept, classes, precision, codes)
 
 
@@ -204,6 +209,7 @@ def design_matrix(X: Any, y: Any) -> pd.DataFrame:
     """Return the numbers that the methods fit: X, with dummies in place of text.
 
     Use it to hand the same columns to statsmodels or scikit-learn. y may be numbers or classes.
+    A category keeps a dummy for each declared level, so that any of its rows get the same columns.
 
     Examples
     --------
@@ -214,4 +220,6 @@ def design_matrix(X: Any, y: Any) -> pd.DataFrame:
     """
     data = prepare(X, y, "any")
     index = reading.as_frame(X).index[data.kept]
-    return pd.DataFrame(data.X, index=index, columns=data.encoding.names, copy=True)
+    declared = {j: np.ones(len(levels)) for j, levels in data.encoding.levels.items()}
+    encoding = replace(data.encoding, shares={j: np.append(on, 0) for j, on in declared.items()})
+    return pd.DataFrame(encoding.expand(data.cells()), index, encoding.names, copy=True)

@@ -23,6 +23,24 @@ def test_a_float32_total_is_still_a_total(method):
         assert isl.least_squares(X, y).coef.abs().max() < 5
 
 
+@pytest.mark.parametrize("start", [2010, 1010.5])
+def test_float32_years_and_their_squares_fit_as_in_float64(start):
+    rng = np.random.default_rng(0)
+    year, other = start + rng.integers(13, size=80), rng.normal(size=80)
+    X = np.c_[year, year**2, other].astype("f4")
+    y = (year - start - 6) ** 2 + other + rng.normal(size=80)
+    assert_allclose(isl.best_subset(X, y).rss, isl.best_subset(X.astype(float), y).rss)
+
+
+def test_a_wide_elastic_net_at_a_tiny_lambda_is_right_or_refused():
+    rng = np.random.default_rng(0)
+    X, y = rng.normal(size=(20, 100)), rng.normal(size=20)
+    tiny, small = isl.elastic_net(X, y, grid=[1e-9, 1e-6]).coef.to_numpy()
+    assert_allclose(tiny, small, atol=1e-6)
+    with pytest.raises(ValueError, match="so small a lambda"):
+        isl.elastic_net(X, y, grid=[1e-300])
+
+
 @pytest.mark.parametrize("far", [1e4, 1e7, 1e10])
 def test_a_far_row_on_its_right_side_has_no_say_in_a_logistic_fit(far):
     rng = np.random.default_rng(0)

@@ -4,6 +4,7 @@ import pickle
 
 import numpy as np
 import pandas as pd
+import polars as pl
 import pytest
 from by_hand import METHODS, assert_close, each, fold_pairs, homes, random_table
 from numpy.testing import assert_allclose
@@ -127,6 +128,25 @@ def test_the_estimator_gives_a_new_level_the_average_effect():
     fitted, row = isl.PathRegressor(isl.ridge).fit(X, y), X.iloc[[0]]
     in_each_row_s_town = fitted.predict(pd.concat([row.assign(town=town) for town in X["town"]]))
     assert fitted.predict(row.assign(town="York")) == pytest.approx([in_each_row_s_town.mean()])
+
+
+@pytest.mark.parametrize(
+    "form",
+    [
+        lambda y: y.astype(pd.CategoricalDtype(["yes", "no"])),
+        lambda y: y.astype(pd.CategoricalDtype(["yes", "no"])).to_frame(),
+        lambda y: pl.Series("y", y.tolist(), pl.Enum(["yes", "no"])),
+        lambda y: y.replace("yes", " yes"),
+    ],
+)
+def test_the_classifier_s_classes_are_sorted_however_they_come(form):
+    X, y = random_table(0)
+    y = (y > y.median()).map({True: "yes", False: "no"})
+    plain, other = (isl.PathClassifier(grid=[1]).fit(X, labels) for labels in (y, form(y)))
+    assert [label.strip() for label in other.predict(X)] == plain.predict(X).tolist()
+    sign = 1 if other.classes_[1] == "yes" else -1
+    assert_close(other.predict_proba(X)[:, ::sign], plain.predict_proba(X), 1e-6)
+    assert_close(sign * other.coef_, plain.coef_, 1e-6)
 
 
 def test_a_rare_level_survives_cross_val_score():

@@ -47,6 +47,30 @@ def test_no_smaller_lambda_does_clearly_better(make, n, method):
     assert curve.mean.min() < 1.01 * further.mean.min()
 
 
+@pytest.mark.parametrize("seed", [8, 13, 24])
+def test_a_second_dip_is_found_on_wide_smooth_curves(seed):
+    rng = np.random.default_rng(seed)
+    X = rng.normal(size=(60, 120)).cumsum(axis=1).cumsum(axis=1)
+    y = X[:, 40] - 2 * X[:, 41] + X[:, 42] + 0.05 * rng.normal(size=60)
+    curve = isl.cv_curve(isl.lasso, X, y)
+    long = isl.cv_curve(isl.lasso, X, y, grid=curve.grid[0] * np.geomspace(1, 1e-6, 60))
+    assert curve.mean.min() < 1.05 * long.mean.min()
+
+
+@pytest.mark.parametrize("method", [isl.ridge, isl.lasso, isl.elastic_net], ids=repr)
+@pytest.mark.parametrize("trouble", ["far value", "near twins"])
+def test_a_logistic_grid_reaches_what_no_penalty_would(method, trouble):
+    rng = np.random.default_rng(0)
+    X = rng.standard_normal((400, 6))
+    y = 3 * X[:, 0] + X[:, 1] + rng.logistic(size=400) > 0
+    if trouble == "far value":
+        X[y.argmax(), 0] = 1e6
+    else:
+        X[:, 0] = X[:, 2] + 1e-4 * X[:, 0]
+    tuned, plain = (isl.cv_curve(m, X, y, family="binomial") for m in (method, isl.least_squares))
+    assert tuned.mean.min() < 1.01 * plain.mean.min()
+
+
 def sparse(X, rng):
     return X[:, :5].sum(axis=1)
 

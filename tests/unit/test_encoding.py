@@ -64,15 +64,12 @@ def test_only_the_needed_columns_are_read():
 
 def test_precision_follows_the_dtype():
     half, single, double = (float(np.finfo(kind).eps) for kind in ("f2", "f4", "f8"))
-    data = prepare(X.astype({"area": "Float32", "rooms": "float16"}), Y.astype("float32"))
+    fractions = X.assign(area=X["area"] + 0.1, rooms=X["rooms"] + 0.1)
+    data = prepare(fractions.astype({"area": "Float32", "rooms": "float16"}), Y.astype("float32"))
     assert data.precision.tolist() == [single, half, double, double, double, single]
     assert prepare(data.as_table(), Y).precision.tolist() == [single, half, *[double] * 4]
-    assert prepare(DATA.X.astype("f4"), Y).precision.tolist() == [*[single] * 5, double]
-    polars = pl.DataFrame(
-        {"a": [1, 2, 4, None], "b": [3, 1, 2, None], "c": [5, 1, 2, None]},
-        {"a": pl.Float32, "b": pl.Int8, "c": pl.UInt16},
-    )
-    assert prepare(polars, [1, 2, 9, None]).precision.tolist() == [single, *[double] * 3]
+    whole_numbers_are_exact = [single, single, *[double] * 4]
+    assert prepare(data.X.astype("f4"), Y).precision.tolist() == whole_numbers_are_exact
 
 
 @pytest.mark.parametrize("seed", range(20))

@@ -43,6 +43,8 @@ def test_errors_pair_each_row_with_its_response(method):
     assert_allclose(path.error(X[test], y[test]), right)
     assert_allclose(((path.predict(X[test]) - y[test]) ** 2).mean(), right)
     assert_allclose(((y[test] - path.predict(X[test])) ** 2).mean(), right)
+    assert_allclose(((np.log(np.exp(path.predict(X[test]))) - y) ** 2).mean(), right)
+    assert_allclose((path.predict(X[test]).iloc[:, 1:].sub(y[test]) ** 2).mean(), right[1:])
     assert path.model(path.grid[3]).error(X[test], y[test]) == pytest.approx(right[3])
 
 
@@ -99,7 +101,7 @@ def test_five_methods_on_one_split_of_college():
     X, y = college()
     halves = train_test_split(range(len(y)), test_size=0.5, random_state=0)
     methods = [isl.least_squares, isl.ridge, isl.lasso, isl.pcr, isl.pls]
-    result = isl.compare(X, y, cv=[halves], methods=methods)
+    result = isl.compare(X, y, cv=halves, methods=methods)
 
     (X_train, y_train), (X_test, y_test) = ((X.iloc[rows], y.iloc[rows]) for rows in halves)
     design = sm.add_constant(isl.design_matrix(X, y))
@@ -118,7 +120,10 @@ def test_a_comparison_hands_back_held_out_predictions_and_a_model_of_all_the_row
     result = isl.compare(X, y, cv=folds, methods=[isl.least_squares, isl.lasso])
     held_out = cross_val_predict(LinearRegression(), X, y, cv=folds)
     assert_allclose(result.predictions["Least squares"], held_out)
-    assert_allclose(result.model("Lasso").coef, isl.cv_curve(isl.lasso, X, y).select().coef)
+    assert_allclose(((result.predictions - y) ** 2).mean()[result.table.index], result.table["mse"])
+    tuned = isl.cv_curve(isl.lasso, X, y).select()
+    X.iloc[:, 0] = 0.0
+    assert_allclose(result.model("Lasso").coef, tuned.coef)
     assert result.model().title.startswith(result.best)
 
 
@@ -160,6 +165,25 @@ def test_a_method_of_the_user_s_own_is_tuned_and_decomposed():
 
     table = isl.bias_variance(polynomials, isl.RegressionProblem(np.square, x, 1.0), repeats=400)
     assert_allclose(table["variance"], (np.arange(1, 6) + 1) / 50, rtol=0.15)
+
+
+def test_a_wrapper_gets_the_family_through_its_options():
+    def wrapper(X, y, grid=None, **options):
+        return isl.lasso(X, y, grid=grid, **options)
+
+    X, y = random_table(0)
+    curves = [
+        isl.cv_curve(method, X, (y > y.median()) * 1, family="binomial", grid=[1, 5])
+        for method in (wrapper, isl.lasso)
+    ]
+    assert_allclose(curves[0].mean, curves[1].mean, rtol=1e-6)
+
+
+def test_a_design_matrix_has_every_declared_level_whichever_rows_it_gets():
+    X = pd.DataFrame({"kind": pd.Categorical([*"aabbcc"]), "size": [1, 4, 2, 8, 5, 7]})
+    y = pd.Series([3.0, 1, 4, 1, 5, 9])
+    for rows in slice(0, 4), slice(2, 6):
+        assert isl.design_matrix(X[rows], y[rows]).equals(isl.design_matrix(X, y)[rows])
 
 
 def test_a_simulation_hands_scikit_learn_the_columns_names():

@@ -5,7 +5,7 @@ from functools import partial
 import numpy as np
 import pandas as pd
 import pytest
-from by_hand import fold_pairs, random_table
+from by_hand import each, fold_pairs, random_table
 from numpy.testing import assert_allclose
 from sklearn.model_selection import (
     GroupKFold,
@@ -90,6 +90,32 @@ def test_inner_folds_keep_groups_apart(groups, options):
 def test_inner_folds_never_train_on_the_future(cv, gap):
     for train, test in inner_splits(120, cv=cv):
         assert train.max() + gap < test.min()
+
+
+def test_time_splits_of_unsorted_rows_are_refused_until_sorted():
+    def splits(day):
+        return [(day < k, (day >= k) & (day < k + 3)) for k in (10, 13, 16)]
+
+    (X, y), day = numbered(60), np.tile(np.arange(20), 3)
+    with pytest.raises(ValueError, match="Sort the rows by time"):
+        isl.compare(X, y, cv=splits(day), methods=[isl.ridge])
+    order = day.argsort()
+    result = isl.compare(X.iloc[order], y.iloc[order], cv=splits(day[order]), methods=[isl.ridge])
+    assert result.best == "Ridge"
+
+
+def test_inner_folds_that_a_late_class_cannot_train_are_left_out():
+    X, y = numbered(80)[0], np.isin(np.arange(80), [33, 36, 41, 50, 58, 66, 72, 79])
+    split = np.arange(60), np.arange(60, 80)
+    result = isl.compare(X, y, cv=split, methods=[isl.ridge], family="binomial")
+    assert np.isfinite(result.table["deviance"]).all()
+
+
+@each([isl.lasso, isl.elastic_net, isl.ridge, isl.pcr, isl.forward_stepwise])
+def test_a_fold_whose_only_column_is_constant_predicts_the_mean(method):
+    y = random_table(0, 20)[1]
+    curve = isl.cv_curve(method, pd.DataFrame({"kind": ["a"] + 19 * ["b"]}), y, cv="loo")
+    assert np.allclose(curve.fold_errors.iloc[0], (y[0] - y[1:].mean()) ** 2)
 
 
 def test_inner_folds_follow_time_when_the_newest_row_comes_first():

@@ -90,8 +90,9 @@ def test_a_page_is_whole_on_a_dark_laptop_and_on_paper(visit, page):
 def test_a_page_is_whole_on_a_light_phone(visit, page):
     tab = visit(page, phone=True, color_scheme="light")
     unfold(tab)
-    cut_equations = [cut for cut in cut_on(tab) if cut.startswith("equation")]
-    assert tab.evaluate(RUN, ON_SCREEN) + cut_equations + serious_violations(tab, "light") == []
+    may_scroll = pages.is_lab(page) or not pages.is_notebook(page)  # A table may, outside lessons.
+    cut = [name for name in cut_on(tab) if not (may_scroll and name.startswith("table"))]
+    assert tab.evaluate(RUN, ON_SCREEN) + cut + serious_violations(tab, "light") == []
 
 
 def test_printing_shows_the_answers_and_leaves_the_page_as_it_was(visit):

@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 from PIL import Image
 from playwright.sync_api import expect
+from scipy.ndimage import maximum_filter, minimum_filter
 
 from tools import pages
 
@@ -17,8 +18,6 @@ SETTLE = """async (image) => {
   image.scrollIntoView({ block: "end", behavior: "instant" });
   for (const _ of [1, 2]) await new Promise(requestAnimationFrame);
 }"""
-# The share of pixels that differ between two screenshots of one picture, shifted by under a pixel.
-BLUR = 0.002
 
 
 def explorers(tab):
@@ -37,10 +36,15 @@ def frame(explorer):
     return explorer.locator("img").evaluate("image => image.decode().then(() => image.currentSrc)")
 
 
-def pixels(screenshot):
-    """A small grey copy, without the edge, which may hold some of the page."""
-    small = Image.open(io.BytesIO(screenshot)).convert("L").resize((120, 120))
-    return np.asarray(small, float)[2:-2, 2:-2]
+def share_astray(seen, whole):
+    """The share of one screenshot's pixels that are like none near that place in the other."""
+    seen, whole = (Image.open(io.BytesIO(shot)).convert("L") for shot in (seen, whole))
+    seen, whole = (np.asarray(image.resize((120, 120)), float) for image in (seen, whole))
+    astray = [
+        (one < minimum_filter(other, 3) - 40) | (one > maximum_filter(other, 3) + 40)
+        for one, other in ((seen, whole), (whole, seen))
+    ]
+    return np.any(astray, axis=0)[3:-3, 3:-3].mean()  # The edge may hold some of the page.
 
 
 def test_the_explorers_together_offer_both_kinds_of_second_control():
@@ -72,6 +76,7 @@ def test_every_control_changes_the_picture(visit, page, phone):
 @pytest.mark.parametrize("phone", [False, True], ids=["laptop", "phone"])
 def test_a_moved_explorer_is_whole_in_both_themes_and_in_print(visit, browser, page, phone):
     tab = visit(page, phone=phone, color_scheme="dark")
+    tab.add_style_tag(content="#pst-back-to-top { visibility: hidden }")  # It floats over the page.
     with browser.new_context() as context:
         alone = context.new_page()
         for explorer in explorers(tab):
@@ -84,8 +89,8 @@ def test_a_moved_explorer_is_whole_in_both_themes_and_in_print(visit, browser, p
                 source = frame(explorer)
                 assert source.startswith("data:")
                 alone.set_content(f'<img src="{source}" width="{image.bounding_box()["width"]}">')
-                seen, whole = pixels(image.screenshot()), pixels(alone.locator("img").screenshot())
-                assert (abs(seen - whole) > 60).mean() < BLUR, (media, theme)
+                seen, whole = image.screenshot(), alone.locator("img").screenshot()
+                assert share_astray(seen, whole) < 0.002, (media, theme)
 
 
 @pytest.mark.parametrize("page", NOTEBOOKS)

@@ -96,7 +96,7 @@ class _LastModel:
         """Whether least squares would fit little more than noise. Where it cannot tell, whether
         this model is so large that going on would be costly."""
         if self.noise is None:
-            return 6 * np.count_nonzero(self.fit.coef()) > self.whole.n
+            return 6 * int(np.count_nonzero(self.fit.coef())) > self.whole.n
         return self.unfitted <= times_noise * self.whole.factor.rank * self.noise
 
     def least_squares_error(self, rows: int) -> float:

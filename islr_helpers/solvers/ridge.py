@@ -110,7 +110,7 @@ class Lanczos:
             self.diagonal.append(new @ old[-1])
             for some in old[-2:], old:
                 new -= (some @ new) @ some
-            self.beside.append(left := np.linalg.norm(new))
+            self.beside.append(left := float(np.linalg.norm(new)))
             # Once y's directions are used up, only rounding is left.
             self.basis[k + 1] = new / left if left > 1e-12 * max(self.diagonal) else 0
 

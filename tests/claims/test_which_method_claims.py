@@ -51,3 +51,17 @@ def test_the_elastic_net_keeps_more_of_each_group_and_predicts_alike(rerun):
     assert net["useful"] > 1.7 * lasso["useful"]
     assert 0 < net["useless"] - lasso["useless"] < 3
     assert net["error"] == pytest.approx(lasso["error"], abs=0.02)
+
+
+def test_with_more_rows_best_subset_wins_in_heavy_noise_too(rerun):
+    problem = rerun.make_problem(rerun.sparse, min(rerun.snrs))
+    rng, gaps = np.random.default_rng(0), []
+    new_X = problem.draw_X(rng, 1000)
+    for _ in range(15):
+        halves = [problem.sample(40 * rerun.n, seed=rng) for _ in range(2)]
+        lasso, subset = (
+            rerun.tune(method, *halves).error(new_X, problem.f(new_X))
+            for method in ("Lasso", "Best subset")
+        )
+        gaps.append(lasso - subset)
+    assert np.mean(gaps) > 3 * np.std(gaps) / np.sqrt(len(gaps))

@@ -123,12 +123,21 @@ class _Curve:
     def has_turned_up(self) -> bool:
         if self.best + STRIDE // 2 >= len(self.mean) or not self.last.leaves_little():
             return False
-        is_clear = self.rise > 2 * self.se[self.best]
+        is_clear = self.rise > 2 * self.se[self.best] or self._has_settled()
         if self.last.noise is None:
             return is_clear
         # With rows to spare, least squares shows whether a second dip could be hiding further on.
         is_clear = is_clear or self.rise > 3 * self.paired_se
         return is_clear and self.last.least_squares_error(self.folds.fewest_rows) > self.least
+
+    def _has_settled(self) -> bool:
+        """Whether so little is left to fit that the error cannot come down to its least again."""
+        last, n = self.last, self.last.whole.n
+        if last.noise is None:
+            is_near_the_end = last.unfitted < 0.02 * n * self.least
+        else:
+            is_near_the_end = last.leaves_little(0.1)
+        return is_near_the_end and self.rise > 2 * np.ptp(self.mean[-STRIDE:])
 
     def may_fall_further(self) -> bool:
         last, n = self.last, self.last.whole.n

@@ -26,10 +26,10 @@ class FoldSamples:
         self.whole, self.few = Sample(self.data), count <= FEW_FOLDS
         self._others: Callable[[], Iterator] | None = None
         # Cross-products merge fastest, but only a triangle suits ill-conditioned data.
-        self._needs_triangles = folds.tile and n > 2 * p
+        self._needs_triangles = folds.tile and n > 2 * p and not self.data.classes
         if folds.tile and self.few and n * p**2 > 1e6:
             summary, self._others = leave_each_out([test.moments for test in self._tests])
-            self.whole = Sample(self.data, summary=summary)
+            self.whole = Sample(self.data, summary=None if self.data.classes else summary)
             self._needs_triangles = self._needs_triangles and not self.whole.cholesky
         if self.few and self._needs_triangles:
             self.whole = Sample(self.data, summary=self._merge_triangles())

@@ -146,13 +146,13 @@ class ElasticNet(Penalised):
         if not sample.wide and sample.factor.sigma2 is not None and sample.factor.rank:
             bottom = 1e-4 * top
             if self.family is not BINOMIAL:
-                unpenalised = _resolution(sample) * length * sample.factor.core.least
+                unpenalised = _resolution(sample) * length * sample.factor.least
                 bottom = max(
                     min(unpenalised, bottom), (1e-12 if self.l1_ratio == 1 else 1e-7) * top
                 )
         top, bottom = (2 * sample.n**0.5 * end / self.l1_ratio for end in (top, bottom))
         if self.l1_ratio < 1:  # the squares must fade too, and their pull depends on y's units
-            least = 1.0 if sample.wide else max(sample.factor.core.least**2, 1e-4)
+            least = 1.0 if sample.wide else max(sample.factor.least**2, 1e-4)
             bottom = min(bottom, max(1e-2 * sample.n * least / (1 - self.l1_ratio), 1e-12 * top))
         return top, bottom
 

@@ -141,4 +141,4 @@ class Descent:
         if self.is_complete:
             return coef, level, None
         fitted = self.family.prediction(coef @ Z + level[:, None])
-        return coef, level, sample.covariances(y - fitted)
+        return coef, level, sample.pulls(y - fitted, l1s, columns)

@@ -11,19 +11,18 @@ import numpy as np
 from scipy.linalg import blas
 
 from .fits import Fits, Scaling
-from .summaries import Triangle, least_singular_value, safe_cholesky
+from .summaries import SAFE_SINGULAR_VALUE, Triangle, least_singular_value, safe_cholesky
 
 
 class Core(NamedTuple):
     """The predictors as an invertible upper triangle, for the methods that ignore rotations.
 
     `basis` leads back to the predictors. If it is Z itself, it is not orthonormal, and the
-    triangle has to be divided out. `least` is at most the triangle's least singular value.
+    triangle has to be divided out.
     """
 
     matrix: np.ndarray
     y: np.ndarray
-    least: float
     basis: np.ndarray | None = None
     orthonormal: bool = True
 
@@ -36,13 +35,18 @@ def significant_svd(Z: np.ndarray, noise: np.ndarray) -> tuple[np.ndarray, ...]:
 
 
 class Factor:
-    """Few rows of predictors `Z`, centred and of length 1, and of the response `y`."""
+    """Few rows of predictors `Z`, centred and of length 1, and of the response `y`.
 
-    def __init__(self, triangle: Triangle, precision: np.ndarray, overwrite: bool) -> None:
+    If it `is_safe`, the triangle came from `safe_cholesky`, and needs no second look at its rank.
+    """
+
+    def __init__(
+        self, triangle: Triangle, precision: np.ndarray, overwrite: bool, is_safe: bool
+    ) -> None:
         n, mean, rows = triangle
         self.scaling = Scaling(n, mean, np.einsum("ij,ij->j", rows, rows), precision)
         self.n, self.p, self.noise = n, self.scaling.p, self.scaling.noise
-        self.y = rows[:, -1].copy()
+        self.y, self._is_safe = rows[:, -1].copy(), is_safe
         self.Z = np.multiply(rows[:, :-1], self.scaling.shrink, rows[:, :-1] if overwrite else None)
 
     @cached_property
@@ -53,14 +57,23 @@ class Factor:
     @cached_property
     def core(self) -> Core:
         Z, y, p, noise = self.Z, self.y, self.p, np.linalg.norm(self.noise)
-        if len(Z) > p and (least := least_singular_value(Z[:p])) > noise:
-            return Core(Z[:p], y[:p], least)
+
+        def is_invertible(upper: np.ndarray, known: float) -> bool:
+            return known > noise or least_singular_value(upper) > noise
+
+        if len(Z) > p and is_invertible(Z[:p], SAFE_SINGULAR_VALUE * self._is_safe):
+            return Core(Z[:p], y[:p])
         upper = safe_cholesky(Z @ Z.T) if len(Z) <= p else None
-        if upper is not None and (least := least_singular_value(upper)) > noise:
+        if upper is not None and is_invertible(upper, SAFE_SINGULAR_VALUE * upper.diagonal().min()):
             # Z @ Z.T is upper.T @ upper. Counting rows from the end turns lower into upper.
-            return Core(upper.T[::-1, ::-1].copy(), y[::-1], least, Z, orthonormal=False)
+            return Core(upper.T[::-1, ::-1].copy(), y[::-1], Z, orthonormal=False)
         U, s, Vt = significant_svd(Z, self.noise)
-        return Core(np.diag(s), y @ U, float(np.sum(s**-2.0) or 1) ** -0.5, Vt)
+        return Core(np.diag(s), y @ U, Vt)
+
+    @cached_property
+    def least(self) -> float:
+        """At most the least singular value that is more than rounding."""
+        return least_singular_value(self.core.matrix) if self.rank else 1.0
 
     def fits(self, weights: np.ndarray) -> Fits:
         """The models whose coefficients on the core's columns are the rows of `weights`."""

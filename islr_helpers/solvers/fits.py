@@ -96,17 +96,17 @@ class Fits(NamedTuple):
         return np.linalg.multi_dot([scaled, self.basis.T, self.weights.T])
 
     def predict(self, data: Data, rows: np.ndarray | None = None) -> np.ndarray:
-        if self.columns is None:
-            scaled = self.scaling.scale(data.X if rows is None else data.X[rows])
-        else:
-            scaled = self.scaling.scale(_gather(data.X, rows, self.columns), self.columns)
+        columns = slice(None) if self.columns is None else self.columns
+        scaled = self.scaling.scale(_gather(data.X, rows, columns), columns)
         return self.apply(scaled) + self.levels()
 
 
-def _gather(X: np.ndarray, rows: np.ndarray | None, columns: np.ndarray) -> np.ndarray:
+def _gather(X: np.ndarray, rows: np.ndarray | None, columns: np.ndarray | slice) -> np.ndarray:
     """``X[rows][:, columns]``, without copying what is not wanted."""
     if rows is None:
         return X[:, columns]
+    if isinstance(columns, slice):
+        return X.T.take(rows, axis=1).T if X.flags.f_contiguous else X[rows]
     if not X.flags.f_contiguous:
         return X[rows[:, None], columns]
     return X.T.ravel().take(columns[:, None] * len(X) + rows).T

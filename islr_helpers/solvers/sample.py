@@ -34,9 +34,10 @@ class Sample:
         self.p = data.X.shape[1]
         self._kept: dict[Callable, Any] = {}
         self.wide = len(data.y) <= self.p + 1
-        self.has_products = self.p < 1.25 * len(data.y)  # a p x p matrix is about the table's size
-        # A fold's coefficients only serve to predict, so iterations may end at this accuracy.
         is_fold = rows is not None or without is not None
+        # A p x p matrix must be about the table's size, and a logistic fold has no use for it.
+        self.has_products = self.p < 1.25 * len(data.y) and not (is_fold and data.classes)
+        # A fold's coefficients only serve to predict, so iterations may end at this accuracy.
         self.close_enough = min(1e-8 * self.n**0.5, 1e-6) if is_fold else 0.0
 
     @cached_property
@@ -63,7 +64,7 @@ class Sample:
     @cached_property
     def cholesky(self) -> Triangle | None:
         """The quick way to the triangle, where that is safe and worth it."""
-        if not self.p + 1 < self.n > 1e6 / self.p**2:
+        if not (self.has_products and self.p + 1 < self.n > 1e6 / self.p**2):
             return None
         upper = safe_cholesky(self.moments.products)
         return None if upper is None else Triangle(self.n, self.moments.mean, upper)
@@ -78,7 +79,8 @@ class Sample:
     def factor(self) -> Factor:
         # A wide table's triangle is as large as the table, and has no other use.
         summary = triangle(self.data.X, self.data.y, self.rows) if self.wide else self.triangle
-        return Factor(summary, self.data.precision, overwrite=self.wide)
+        is_safe = not (self.wide or isinstance(self._summary, Triangle) or self.cholesky is None)
+        return Factor(summary, self.data.precision, self.wide, is_safe)
 
     @cached_property
     def scaling(self) -> Scaling:
@@ -97,7 +99,7 @@ class Sample:
     def pull(self) -> np.ndarray:
         """The centred response times each scaled predictor."""
         if not self.has_products:
-            return self.covariances(self.y[None])[0]
+            return self._on_all_rows(self.y[None])[0] @ self.data.X * self.scaling.shrink
         return self.moments.products[-1, :-1] * self.scaling.shrink
 
     def write_columns(self, which: np.ndarray, out: np.ndarray) -> np.ndarray:
@@ -113,25 +115,35 @@ class Sample:
             block *= self.scaling.shrink[some, None]
         return out
 
-    def covariances(self, vectors: np.ndarray) -> np.ndarray:
-        """Each row of `vectors` times every scaled predictor, without a copy of the data."""
-        padded = vectors - vectors.mean(axis=1, keepdims=True)
-        if self.rows is not None:  # a bootstrap sample has some rows twice
-            padded = np.array([np.bincount(self.rows, row, len(self.data.y)) for row in padded])
-        products = padded @ self.data.X
-        products *= self.scaling.shrink
-        return products
+    def pulls(self, residuals: np.ndarray, bars: np.ndarray, unwanted: np.ndarray) -> np.ndarray:
+        """Each row of `residuals` times every scaled predictor, to about five digits.
+
+        A predictor that comes near a row's bar gets them all, unless it is `unwanted`.
+        """
+        rough, lengths = self.data.rough
+        padded, stretch = self._on_all_rows(residuals), lengths * self.scaling.shrink
+        sizes = np.linalg.norm(padded, axis=1) + 1e-300
+        shares = (rough @ (padded.T / sizes).astype(np.float32)).T
+        pulls = np.multiply(shares, sizes[:, None], order="C")
+        pulls *= stretch
+        rounding = 5e-7 * len(self.data.y) ** 0.5 * (sizes / bars).max() * stretch
+        doubtful = (np.abs(pulls) / bars[:, None]).max(axis=0) + rounding > 1
+        doubtful[unwanted] = False
+        for some in np.array_split(which := np.flatnonzero(doubtful), 1 + len(which) // 256):
+            pulls[:, some] = residuals @ self.write_columns(some, np.empty((len(some), self.n))).T
+        return pulls
+
+    def _on_all_rows(self, vectors: np.ndarray) -> np.ndarray:
+        """Centre them, and put zeros at the other rows, which spares a copy of the data."""
+        centred = vectors - vectors.mean(axis=1, keepdims=True)
+        if self.rows is None:
+            return centred
+        return np.array([np.bincount(self.rows, row, len(self.data.y)) for row in centred])
 
     def total_loss(self, models: Predictor, family: Family) -> np.ndarray:
         """Each model's RSS or deviance on these rows."""
-        if family is GAUSSIAN and isinstance(models, Fits) and self.n > 4 * self.p:
-            # The spread of the residuals about their mean, plus the square of that mean.
-            n, mean, spread = self.triangle
-            rows = np.vstack([spread, (mean - models.scaling.mean) * n**0.5])
-            scaled = rows[:, :-1] * models.scaling.shrink
-            used = scaled if models.columns is None else scaled[:, models.columns]
-            residuals = rows[:, -1:] - models.apply(used)
-            return np.einsum("ij,ij->j", residuals, residuals)
+        if family is GAUSSIAN and isinstance(models, Fits) and self.n > 2 * self.p + 2:
+            return self._rss(models)
         blocks: list = [self.rows]
         if self.n > ROWS_AT_ONCE:
             rows = np.arange(self.n) if self.rows is None else self.rows
@@ -141,3 +153,13 @@ class Sample:
             y = self.data.y if block is None else self.data.y[block]
             total = total + family.losses(models.predict(self.data, block), y[:, None]).sum(axis=0)
         return total
+
+    def _rss(self, models: Fits) -> np.ndarray:
+        """The spread of the residuals about their mean, plus the square of that mean."""
+        n, mean, products = self.moments
+        slopes = models.coef() * models.scaling.shrink
+        mix = np.column_stack([-slopes, np.ones(len(slopes))])
+        spread = np.vecdot(mix @ products, mix)
+        if (spread < 1e-5 * (np.abs(mix) @ products.diagonal() ** 0.5) ** 2).any():
+            spread = ((mix @ self.triangle.rows.T) ** 2).sum(axis=1)  # too many digits cancelled
+        return spread + n * (mix @ (mean - models.scaling.mean)) ** 2

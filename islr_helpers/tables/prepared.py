@@ -29,6 +29,17 @@ class Data:
         """X with each predictor contiguous in memory."""
         return np.ascontiguousarray(self.X.T)
 
+    @cached_property
+    def rough(self) -> tuple[np.ndarray, np.ndarray]:
+        """`by_column` centred and of length 1 in float32, which is quick, and the lengths."""
+        rough, lengths = np.empty(self.X.shape[::-1], np.float32), np.empty(self.X.shape[1])
+        step = 1 + 50_000 // len(self.y)
+        for some in (slice(start, start + step) for start in range(0, len(rough), step)):
+            centred = self.by_column[some] - self.by_column[some].mean(axis=1, keepdims=True)
+            lengths[some] = np.sqrt(np.vecdot(centred, centred)) + 1e-300
+            rough[some] = np.divide(centred, lengths[some, None], centred)
+        return rough, lengths
+
     def take(self, rows: np.ndarray) -> "Data":
         """Return some of the rows, in the same encoding."""
         y = self.y[rows]

@@ -26,6 +26,8 @@ class Column(NamedTuple):
 def tidy(label: Any) -> Any:
     """Remove what the eye cannot see: outer spaces, and the way an accent is stored."""
     if isinstance(label, str):
+        if label.isascii():
+            return label.strip()
         return unicodedata.normalize("NFC", label.strip().strip("\ufeff\u200b"))
     return label
 

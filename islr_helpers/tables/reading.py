@@ -87,9 +87,7 @@ def _from_polars(table: Any) -> pd.DataFrame:
     # Column by column, since polars' own to_pandas needs pyarrow.
     columns = {}
     for column in table.lazy().collect() if hasattr(table, "lazy") else [table]:
-        # Small integers with a gap would come as float32, and pass for rounded.
-        widen = column.dtype.is_integer() and column.null_count()
-        values = (column.cast(float) if widen else column).to_numpy()
+        values = column.to_numpy()
         if str(column.dtype).startswith(("Enum", "Categorical")):
             order = column.dtype.categories.to_list() if "Enum" in str(column.dtype) else None
             values = pd.Categorical(values, order)

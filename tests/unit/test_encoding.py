@@ -70,6 +70,11 @@ def test_precision_follows_the_dtype():
     assert prepare(data.as_table(), Y).precision.tolist() == [single, half, *[double] * 4]
     whole_numbers_are_exact = [single, single, *[double] * 4]
     assert prepare(data.X.astype("f4"), Y).precision.tolist() == whole_numbers_are_exact
+    polars = pl.DataFrame(
+        {"a": [1.1, 2, 4, None], "b": [3, 1, 2, None], "c": [5, 1, 2, None]},
+        {"a": pl.Float32, "b": pl.Int8, "c": pl.UInt16},
+    )
+    assert prepare(polars, [1, 2, 9, None]).precision.tolist() == [single, *[double] * 3]
 
 
 @pytest.mark.parametrize("seed", range(20))

@@ -96,7 +96,7 @@ def _height(ax: Any, panels: int) -> float:
 
 def _label_alone(undo: ExitStack, ax: Any, panels: list[Any]) -> None:
     """Give a panel the labels that it borrowed from others in its row or its column."""
-    for name, span in (("x", "colspan"), ("y", "rowspan")):
+    for name, across, span in (("x", "y", "colspan"), ("y", "x", "rowspan")):
         axis = getattr(ax, f"{name}axis")
         in_line = [
             other
@@ -110,10 +110,12 @@ def _label_alone(undo: ExitStack, ax: Any, panels: list[Any]) -> None:
             axis.set_tick_params(which="both", **{side: True})
             undo.callback(axis.set_tick_params, which="both", **{side: False})
             _change(undo, axis.get_offset_text(), "visible", True)
-        # Without sharing, one label serves a whole line of panels only if all show numbers.
+        # Without sharing, one label serves a whole line of panels only if they are alike.
         line = [getattr(other, f"{name}axis") for other in in_line]
         numeric = all(isinstance(each.get_major_formatter(), ScalarFormatter) for each in line)
-        labels = {each.get_label_text() for each in (line if numeric else shared)} - {""}
+        against = {getattr(other, f"get_{across}label")() for other in in_line} - {""}
+        alike = line if numeric and len(against) <= 1 else shared
+        labels = {each.get_label_text() for each in alike} - {""}
         if len(labels) == 1 and not axis.get_label_text():
             _change(undo, axis.label, "text", labels.pop())
 

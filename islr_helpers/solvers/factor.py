@@ -59,7 +59,7 @@ class Factor:
         Z, y, p, noise = self.Z, self.y, self.p, np.linalg.norm(self.noise)
 
         def is_invertible(upper: np.ndarray, known: float) -> bool:
-            return known > noise or least_singular_value(upper) > noise
+            return bool(known > noise or least_singular_value(upper) > noise)
 
         if len(Z) > p and is_invertible(Z[:p], SAFE_SINGULAR_VALUE * self._is_safe):
             return Core(Z[:p], y[:p])

@@ -122,6 +122,14 @@ def test_a_panel_borrows_no_label_from_an_axis_of_another_kind():
         assert right.get_ylabel() == ""
 
 
+def test_a_panel_borrows_no_label_from_a_plot_of_something_else():
+    fig, (left, right) = isl.panels(2)
+    left.set(xlabel="Population", ylabel="Budget")
+    right.set(xlabel="Angle")
+    with for_phone(fig):
+        assert right.get_ylabel() == ""
+
+
 def test_a_formula_is_never_broken():
     fig = wordy()
     with for_phone(fig):

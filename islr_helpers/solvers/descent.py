@@ -5,17 +5,25 @@ then checks every other predictor. Penalties are on the scale of `kernels/newton
 """
 
 from itertools import count
+from typing import NamedTuple
 
 import numpy as np
 
 from ..support.progress import progress
-from .families import BINOMIAL, Family
+from .families import BINOMIAL, GAUSSIAN, Family
 from .fits import Fits
 from .newton import Hessian, solve_by_rows, solve_logistic, solve_quadratic
 from .sample import Sample
 
-PENALTIES_PER_ROUND = 10
-MARGIN = 0.7  # a column is tried if its pull is expected to reach this share of the penalty
+
+class Reach(NamedTuple):
+    penalties: int  # in one round
+    margin: float  # a column is tried if its pull is expected to reach this share of the penalty
+    share: float  # once this share of the columns is tried, all are
+
+
+# Every column costs a logistic fit far more, so it guesses less far ahead.
+REACH = {GAUSSIAN: Reach(10, 0.7, 0.6), BINOMIAL: Reach(5, 0.92, 0.9)}
 LONGEST_STEP = 0.8  # a longer fall in the penalty is taken in several steps
 MAX_COLUMNS = 5000
 # Below these, choosing among the columns costs more than it saves.
@@ -27,7 +35,7 @@ class Descent:
 
     def __init__(self, sample: Sample, family: Family) -> None:
         self.sample, self.family, self.scaling = sample, family, sample.scaling
-        self.logistic = family is BINOMIAL
+        self.logistic, self.reach = family is BINOMIAL, REACH[family]
         self.coef = np.zeros(sample.p)
         self.level = float(family.values(np.asarray(self.scaling.y_mean)))
         self.has_products = sample.has_products and not self.logistic
@@ -40,7 +48,7 @@ class Descent:
         l1s, l2s, wanted = self._fill_in(l1s, l2s)
         parts, done = [], 0
         for _ in progress(count(), "Following the path"):
-            last = min(done + PENALTIES_PER_ROUND, len(l1s)) - 1
+            last = min(done + self.reach.penalties, len(l1s)) - 1
             columns = self._candidates(l1s[last], l2s[last])
             ahead = slice(done, last + 1 if len(columns) < len(self.varying) else None)
             parts.append(self._round(columns, l1s[ahead], l2s[ahead]))
@@ -89,11 +97,11 @@ class Descent:
         is_small = p**2 < FEW_PRODUCTS if self.has_products else p < 2 * n and n * p < FEW_CELLS
         if self.is_complete or is_small or (l2 and not self.logistic and size > max(2 * n, 200)):
             return self.varying
-        expected = np.abs(self.pull + self.trend * (l1 - self.l1))
-        likely, most = (expected > MARGIN * l1) & ~active, 50 + size + int(p**0.5)
+        expected, margin = np.abs(self.pull + self.trend * (l1 - self.l1)), self.reach.margin
+        likely, most = (expected > margin * l1) & ~active, 50 + size + int(p**0.5)
         if np.count_nonzero(likely) > most:  # few of many alike predictors will enter
             some = np.flatnonzero(likely)
-            wait = (self.l1 - np.abs(self.pull[some])) / (expected[some] - MARGIN * l1)
+            wait = (self.l1 - np.abs(self.pull[some])) / (expected[some] - margin * l1)
             likely[some] = wait <= np.partition(wait, most)[most] + 1e-9
         chosen = np.flatnonzero((active | likely | self.missed) & (self.scaling.shrink > 0))
         if len(chosen) > MAX_COLUMNS and self.sample.wide:
@@ -101,43 +109,41 @@ class Descent:
                 f"This fit would weigh more than the limit of {MAX_COLUMNS:,} predictors at once. "
                 "Raise l1_ratio, pass a grid that stops earlier, or use ridge."
             )
-        return self.varying if len(chosen) > 0.6 * p else chosen
+        return self.varying if len(chosen) > self.reach.share * p else chosen
 
     def _solve(self, columns: np.ndarray, l1s: np.ndarray, l2s: np.ndarray) -> tuple:
         """Coefficients, levels and, unless no column was left out, every predictor's pull."""
-        sample, shrink, start = self.sample, self.scaling.shrink, self.coef[columns]
+        sample, start, hessian = self.sample, self.coef[columns], self.hessian
+        level, target = np.full(len(l1s), self.level), sample.pull[columns]
         self.is_complete = len(columns) == len(self.varying)
-        level = np.full(len(l1s), self.level)
+        if self.is_complete and len(hessian.matrix) == len(columns) and not self.logistic:
+            return solve_quadratic(hessian.matrix, target, start, l1s, l2s), level, None
         if self.has_products:
-            rows, lengths = sample.moments.products[columns], shrink[columns]
-            H = rows.take(columns, axis=1)
-            H *= lengths
-            H *= lengths[:, None]
-            coef = solve_quadratic(H, sample.pull[columns], start, l1s, l2s)
+            rows, shrink = sample.moments.products[columns], self.scaling.shrink
+            hessian.matrix = rows.take(columns, axis=1)
+            hessian.matrix *= shrink[columns]
+            hessian.matrix *= shrink[columns, None]
+            coef = solve_quadratic(hessian.matrix, target, start, l1s, l2s)
             if self.is_complete:
                 return coef, level, None
-            return coef, level, sample.pull - ((coef * lengths) @ rows)[:, :-1] * shrink
-
-        if self.is_complete and len(self.hessian.matrix) == len(columns) and not self.logistic:
-            target = sample.pull[columns]
-            return solve_quadratic(self.hessian.matrix, target, start, l1s, l2s), level, None
+            return coef, level, sample.pull - ((coef * shrink[columns]) @ rows)[:, :-1] * shrink
 
         design, y = np.empty((len(columns) + 1, sample.n)), sample.y
         design[0], Z = sample.n**-0.5, sample.write_columns(columns, design[1:])
         if self.logistic:
-            self.hessian.move_to(np.append(-1, columns), design)
+            hessian.move_to(np.append(-1, columns), design)
             start = np.append(self.level / design[0, 0], start)
             found = solve_logistic(
-                self.hessian, design, y, start, l1s, l2s, close_enough=sample.close_enough
+                hessian, design, y, start, l1s, l2s, close_enough=sample.close_enough
             )
             coef, level = found[:, 1:], found[:, 0] * design[0, 0]
         elif l2s[-1] and self.is_complete and len(columns) > 2 * sample.n:
             coef = solve_by_rows(Z, y - self.level, y - self.level - start @ Z, l1s, l2s)
         else:
-            self.hessian.move_to(columns, Z)
-            if not self.hessian.matrix.size:
-                self.hessian.renew(Z)
-            coef = solve_quadratic(self.hessian.matrix, sample.pull[columns], start, l1s, l2s)
+            hessian.move_to(columns, Z)
+            if not hessian.matrix.size:
+                hessian.renew(Z)
+            coef = solve_quadratic(hessian.matrix, target, start, l1s, l2s)
         if self.is_complete:
             return coef, level, None
         fitted = self.family.prediction(coef @ Z + level[:, None])

@@ -17,6 +17,7 @@ from .methods.penalised import lasso
 from .path import CRITERIA
 from .solvers.sample import Sample
 from .support import arguments
+from .support.threads import one_blas_thread
 from .tables import Data, has_names, prepare
 
 
@@ -37,6 +38,7 @@ class _PathEstimator(BaseEstimator):
         self.seed = seed
         self.grid = grid
 
+    @one_blas_thread()
     def fit(self, X: Any, y: Any, groups: Any = None) -> Self:
         """Fit the path to X and y, and choose a model by `rule`. `groups` is as for `cv_curve`."""
         arguments.check_choice("rule", self.rule, [*RULES, *CRITERIA])

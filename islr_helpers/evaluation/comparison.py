@@ -23,6 +23,7 @@ from ..solvers.sample import Sample
 from ..support import arguments
 from ..support.display import Printable
 from ..support.parallel import repeat
+from ..support.threads import one_blas_thread
 from ..tables import Data, as_frame, prepare
 from .cross_validation import RULES, cross_validate
 from .folds import Fold, Folds, check_groups_line_up, make_folds
@@ -48,6 +49,7 @@ class _Contest(NamedTuple):
     rule: str
     seed: int
 
+    @one_blas_thread()
     def tune(self, names: list[str], rows: np.ndarray, training: Data) -> dict[str, Any]:
         """Choose a model for each of the named methods, from these rows alone."""
         models, samples, whole = {}, None, Sample(training)

@@ -13,6 +13,7 @@ from ..methods.penalised import Penalised
 from ..solvers.fits import ARITHMETIC_NOISE, STORAGE_NOISE
 from ..support import arguments
 from ..support.display import Printable, number, spread
+from ..support.threads import one_blas_thread, work
 from ..tables import prepare
 from .folds import Folds, check_groups_line_up, make_folds
 from .open_grid import walk_grid
@@ -141,7 +142,8 @@ def cv_curve(
     solver, grid = read_method(method, X, y, grid, **options)
     check_groups_line_up(groups, y)
     folds = make_folds(cv, prepare(X, y, solver.family_name), seed, groups)
-    return cross_validate(solver, FoldSamples(folds), grid)
+    with one_blas_thread(work(folds.data.X.shape)):
+        return cross_validate(solver, FoldSamples(folds), grid)
 
 
 def cross_validate(solver: Solver, samples: FoldSamples, wanted: Any) -> CVCurve:

@@ -15,11 +15,13 @@ from ..methods.own import read_method
 from ..solvers.sample import Sample
 from ..support import arguments
 from ..support.parallel import repeat
+from ..support.threads import one_blas_thread
 from ..tables import prepare
 
 FITS_PER_JOB = 10
 
 
+@one_blas_thread()
 def bias_variance(
     method: Any,
     problem: RegressionProblem,

@@ -9,13 +9,14 @@ from itertools import count
 
 import numpy as np
 
-from ..methods.penalised import Penalised
+from ..methods.penalised import Penalised, Walk
 from ..path import Path
 from ..solvers.families import BINOMIAL, GAUSSIAN, Family
 from ..solvers.fits import Fits
 from ..solvers.newton import Unsolved
 from ..solvers.sample import Sample
 from ..support.progress import progress
+from ..support.threads import on_threads, work
 from .folds import Folds
 from .samples import FoldSamples
 from .statistics import over_folds
@@ -43,7 +44,8 @@ def walk_grid(solver: Penalised, samples: FoldSamples, grid: np.ndarray) -> tupl
             if done < len(grid) and not last.leaves_little():
                 continue  # the walk cannot end here, so the folds need not stop to look
             ahead = grid[errors.shape[1] : done]
-            new = [test.total_loss(walk(ahead), solver.family) / test.n for walk, test in walks]
+            jobs = [(walk, ahead, test, solver.family) for walk, test in walks]
+            new = on_threads(_score, jobs, work(whole.data.X.shape))
             errors = np.hstack([errors, new if walks else samples.errors(solver, ahead)])
         except Unsolved:
             if may_give_up:
@@ -61,6 +63,10 @@ def walk_grid(solver: Penalised, samples: FoldSamples, grid: np.ndarray) -> tupl
             grid = np.append(grid, grid[-1] * ratio ** np.arange(1, EXTENSION + 1))
     scored = np.arange(errors.shape[1])
     return solver.path(whole, grid[scored], Fits.join(fits).take(scored)), errors
+
+
+def _score(walk: Walk, lambdas: np.ndarray, test: Sample, family: Family) -> np.ndarray:
+    return test.total_loss(walk(lambdas), family) / test.n
 
 
 def _has_far_value(whole: Sample) -> bool:

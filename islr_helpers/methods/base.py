@@ -13,6 +13,7 @@ from ..solvers.fits import Predictor
 from ..solvers.sample import Sample
 from ..support import arguments
 from ..support.axes import Axis
+from ..support.threads import one_blas_thread, work
 from ..tables import Data, prepare
 
 # Given a response at the training points: predictions at the test points, and the training RSS.
@@ -49,7 +50,8 @@ class Solver:
 
     def fit(self, X: Any, y: Any, grid: Any) -> Any:
         sample = Sample(prepare(X, y, self.family_name))
-        return self.path(sample, self.grid(sample, grid))
+        with one_blas_thread(work(sample.data.X.shape)):
+            return self.path(sample, self.grid(sample, grid))
 
     def why_skip(self, sample: Sample, rows: int, tuning_rows: int) -> str:
         """Why `compare` should leave this method out, with folds of these sizes; or nothing."""

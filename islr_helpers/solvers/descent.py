@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..support.progress import progress
-from .families import BINOMIAL, GAUSSIAN, Family
+from .families import BINOMIAL, Family
 from .fits import Fits
 from .newton import Hessian, solve_by_rows, solve_logistic, solve_quadratic
 from .sample import Sample
@@ -22,8 +22,8 @@ class Reach(NamedTuple):
     share: float  # once this share of the columns is tried, all are
 
 
-# Every column costs a logistic fit far more, so it guesses less far ahead.
-REACH = {GAUSSIAN: Reach(10, 0.7, 0.6), BINOMIAL: Reach(5, 0.92, 0.9)}
+# Guess far ahead where checking the other columns is the main cost, and not where fitting is.
+FAR, NEAR = Reach(10, 0.7, 0.6), Reach(5, 0.92, 0.9)
 LONGEST_STEP = 0.8  # a longer fall in the penalty is taken in several steps
 MAX_COLUMNS = 5000
 # Below these, choosing among the columns costs more than it saves.
@@ -35,7 +35,8 @@ class Descent:
 
     def __init__(self, sample: Sample, family: Family) -> None:
         self.sample, self.family, self.scaling = sample, family, sample.scaling
-        self.logistic, self.reach = family is BINOMIAL, REACH[family]
+        self.logistic = family is BINOMIAL
+        self.reach = NEAR if self.logistic and sample.p < 15 * sample.n else FAR
         self.coef = np.zeros(sample.p)
         self.level = float(family.values(np.asarray(self.scaling.y_mean)))
         self.has_products = sample.has_products and not self.logistic

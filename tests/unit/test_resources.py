@@ -14,6 +14,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from by_hand import WIDE_METHODS, each, homes, random_table
+from threadpoolctl import threadpool_info, threadpool_limits
 
 import islr_helpers as isl
 
@@ -40,6 +41,38 @@ def test_wide_data_never_form_a_p_by_p_matrix(method):
 def test_long_data_need_under_twice_their_own_size_again(method):
     X, y = random_table(0, n=60_000, p=20)
     assert peak_bytes(method, X, y) < 2 * 8 * X.size
+
+
+def blas_threads():
+    return {pool["num_threads"] for pool in threadpool_info() if pool["user_api"] == "blas"}
+
+
+def test_blas_has_one_thread_during_a_fit_and_its_own_number_after_even_a_failed_one():
+    seen = set()
+
+    def watcher(X, y, grid=None):
+        seen.update(blas_threads())
+        return isl.ridge(X, y, grid=grid)
+
+    with threadpool_limits(2, "blas"):
+        before = blas_threads()
+        isl.cv_curve(watcher, *random_table(0))
+        isl.compare(*random_table(0), cv=2, methods=[watcher])
+        isl.PathRegressor(watcher).fit(*random_table(0))
+        isl.bias_variance(watcher, isl.sim_a(), repeats=2)
+        with pytest.raises(ValueError, match="rank"):
+            isl.pcr(*random_table(0), grid=[99])
+        assert seen == {1} and blas_threads() == before
+
+
+@pytest.mark.parametrize("family", ["gaussian", "binomial"])
+def test_the_number_of_threads_changes_no_digit(family):
+    X, y = random_table(0, n=1500, p=280, mixing=0.05)
+    y, errors = (y > 0) * 1 if family == "binomial" else y, []
+    for threads in 1, 2:
+        with threadpool_limits(threads, "blas"):
+            errors.append(isl.cv_curve(isl.lasso, X, y, cv=3, family=family).fold_errors)
+    assert errors[0].equals(errors[1])
 
 
 def test_no_global_random_state_is_touched():

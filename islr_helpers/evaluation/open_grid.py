@@ -28,10 +28,11 @@ EXTENSION = 33
 def walk_grid(solver: Penalised, samples: FoldSamples, grid: np.ndarray) -> tuple[Path, np.ndarray]:
     """Return the path of all the rows, and each fold's errors along it."""
     whole, ratio, lowest = samples.whole, grid[1] / grid[0], 1e-10 * grid[-1]
-    # A far value squashes the rest of its column, which then enters very late. Least squares shows
+    # Far values squash the rest of their column, which then enters very late. Least squares shows
     # that of a numeric response, but not of classes.
-    may_hide = solver.family is BINOMIAL and _has_far_value(whole)
-    in_strides = samples.few and solver.walks_slowly(whole) and not may_hide
+    squash = _squash(whole) if solver.family is BINOMIAL and not whole.wide else 1
+    hidden_until = squash**2 * grid[-1]
+    in_strides = samples.few and solver.walks_slowly(whole) and squash == 1
     walks = [(solver.walk(training), test) for training, test in samples] if in_strides else []
     errors, fits, done, walk_whole = np.empty((len(samples), 0)), [], 0, solver.walk(whole)
     stride, may_give_up = STRIDE if in_strides else len(grid), False
@@ -57,6 +58,7 @@ def walk_grid(solver: Penalised, samples: FoldSamples, grid: np.ndarray) -> tupl
                 break
             stride = STRIDE // 2 if curve.is_rising() else STRIDE
         if done == len(grid):
+            may_hide = grid[-1] > hidden_until and last.rss > 0.01  # unless the classes are parted
             if grid[-1] < lowest or not (may_hide or curve.may_fall_further()):
                 break
             may_give_up = last.noise is None or last.leaves_little()
@@ -69,11 +71,10 @@ def _score(walk: Walk, lambdas: np.ndarray, test: Sample, family: Family) -> np.
     return test.total_loss(walk(lambdas), family) / test.n
 
 
-def _has_far_value(whole: Sample) -> bool:
-    X, scaling = whole.data.X, whole.scaling
-    reach = np.maximum(X.max(axis=0) - scaling.x_mean, scaling.x_mean - X.min(axis=0))
-    dominated = np.flatnonzero((reach * scaling.shrink) ** 2 > 0.99 * (1 - 1 / whole.n))
-    return any(len(np.unique(X[:, j])) > 2 for j in dominated)
+def _squash(whole: Sample) -> float:
+    """The least that a column's middle half spans, in twentieths of its standard deviation."""
+    low, high = np.quantile(whole.data.X[:: 1 + whole.n // 200], [0.25, 0.75], axis=0)
+    return (20 * (high - low) / whole.scaling.sd).min(where=low < high, initial=1)
 
 
 class _LastModel:

@@ -58,13 +58,13 @@ def test_a_second_dip_is_found_on_wide_smooth_curves(seed):
 
 
 @pytest.mark.parametrize("method", [isl.ridge, isl.lasso, isl.elastic_net], ids=repr)
-@pytest.mark.parametrize("trouble", ["far value", "near twins"])
+@pytest.mark.parametrize("trouble", ["far values", "near twins"])
 def test_a_logistic_grid_reaches_what_no_penalty_would(method, trouble):
     rng = np.random.default_rng(0)
     X = rng.standard_normal((400, 6))
     y = 3 * X[:, 0] + X[:, 1] + rng.logistic(size=400) > 0
-    if trouble == "far value":
-        X[y.argmax(), 0] = 1e6
+    if trouble == "far values":
+        X[np.flatnonzero(y)[:3], 0] = 1e6
     else:
         X[:, 0] = X[:, 2] + 1e-4 * X[:, 0]
     tuned, plain = (isl.cv_curve(m, X, y, family="binomial") for m in (method, isl.least_squares))

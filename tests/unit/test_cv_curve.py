@@ -128,6 +128,18 @@ def test_ridge_on_large_square_folds_equals_refitting(design):
     assert_allclose(curve.fold_errors[grid], errors, rtol=1e-7)
 
 
+def test_a_held_out_far_value_cannot_hide_a_column_of_a_wide_table():
+    rng = np.random.default_rng(0)
+    X = rng.standard_normal((80, 600))
+    y = 30 * X[:, 7] + 3 * X[:, 500] + rng.standard_normal(80)
+    X[0, 500] = 1e11  # in float32, this leaves nothing of the column's other values
+    train, test, grid = np.arange(1, 80), np.array([0]), np.geomspace(2000, 5, 12)
+    curve = isl.cv_curve(isl.lasso, X, y, cv=(train, test), grid=grid)
+    refit = isl.lasso(X[train], y[train], grid=grid)
+    assert refit.coef.iloc[-1, 500] != 0
+    assert_allclose(curve.mean, refit.error(X[test], y[test]), rtol=1e-6)
+
+
 def test_leave_one_out_equals_the_leverage_formula():
     X, y = random_table(4)
     Q = np.linalg.qr(X.assign(one=1.0))[0]

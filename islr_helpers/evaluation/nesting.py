@@ -52,7 +52,7 @@ def _moves_forward(outer: Folds) -> bool:
     n = len(outer.data.y)
     return len(outer.each) > 1 and all(
         np.isin(earlier.test, later.training_rows(n)).any()
-        and not np.isin(later.test, [*earlier.training_rows(n), *earlier.test]).any()
+        and not np.isin(later.test, np.append(earlier.training_rows(n), earlier.test)).any()
         for earlier, later in pairwise(outer.each)
     )
 

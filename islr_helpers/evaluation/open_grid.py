@@ -4,7 +4,8 @@ The grid ends early where the rest would be costly and the error has clearly tur
 past its 100 values where the minimum may lie further down.
 """
 
-from functools import cached_property
+from collections.abc import Callable
+from functools import cached_property, partial
 from itertools import count
 
 import numpy as np
@@ -33,7 +34,7 @@ def walk_grid(solver: Penalised, samples: FoldSamples, grid: np.ndarray) -> tupl
     squash = _squash(whole) if solver.family is BINOMIAL and not whole.wide else 1
     hidden_until = squash**2 * grid[-1]
     in_strides = samples.few and solver.walks_slowly(whole) and squash == 1
-    walks = [(solver.walk(training), test) for training, test in samples] if in_strides else []
+    score = _in_step(solver, samples) if in_strides else partial(samples.errors, solver)
     errors, fits, done, walk_whole = np.empty((len(samples), 0)), [], 0, solver.walk(whole)
     stride, may_give_up = STRIDE if in_strides else len(grid), False
 
@@ -44,10 +45,7 @@ def walk_grid(solver: Penalised, samples: FoldSamples, grid: np.ndarray) -> tupl
             last = _LastModel(fits[-1], whole, solver.family)
             if done < len(grid) and not last.leaves_little():
                 continue  # the walk cannot end here, so the folds need not stop to look
-            ahead = grid[errors.shape[1] : done]
-            jobs = [(walk, ahead, test, solver.family) for walk, test in walks]
-            new = on_threads(_score, jobs, work(whole.data.X.shape))
-            errors = np.hstack([errors, new if walks else samples.errors(solver, ahead)])
+            errors = np.hstack([errors, score(grid[errors.shape[1] : done])])
         except Unsolved:
             if may_give_up:
                 break
@@ -67,8 +65,17 @@ def walk_grid(solver: Penalised, samples: FoldSamples, grid: np.ndarray) -> tupl
     return solver.path(whole, grid[scored], Fits.join(fits).take(scored)), errors
 
 
-def _score(walk: Walk, lambdas: np.ndarray, test: Sample, family: Family) -> np.ndarray:
-    return test.total_loss(walk(lambdas), family) / test.n
+def _in_step(solver: Penalised, samples: FoldSamples) -> Callable[[np.ndarray], np.ndarray]:
+    """As `samples.errors`, but each fold goes on from the lambda where it last stopped."""
+    walks = [(solver.walk(training), test) for training, test in samples]
+
+    def score(lambdas: np.ndarray) -> np.ndarray:
+        def of_fold(walk: Walk, test: Sample) -> np.ndarray:
+            return test.mean_loss(walk(lambdas), solver.family)
+
+        return np.array(on_threads(of_fold, walks, work(samples.data.X.shape)))
+
+    return score
 
 
 def _squash(whole: Sample) -> float:

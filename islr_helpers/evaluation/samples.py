@@ -64,7 +64,7 @@ class FoldSamples:
                 pairs = (self._pair(self.folds.each[i]) for i in unknown)
         steps = progress(pairs, "Cross-validating", len(unknown))
         for i, (training, test) in zip(unknown, steps, strict=True):
-            errors[i] = test.total_loss(solver.solve(training, grid), solver.family) / test.n
+            errors[i] = test.mean_loss(solver.solve(training, grid), solver.family)
         return errors
 
     def _pairs(self) -> Iterator[tuple[Sample, Sample]]:

@@ -97,8 +97,8 @@ class Ridge(Penalised):
             return partial(
                 _ending_at_zero, lambda grid: logistic.ridge(grid / sample.n), logistic.unpenalised
             )
-        is_fold = sample.close_enough and self.walks_slowly(sample)
-        solve = Lanczos(sample) if is_fold else sample.once(Decomposition)
+        is_large_fold = sample.is_fold and self.walks_slowly(sample)
+        solve = Lanczos(sample) if is_large_fold else sample.once(Decomposition)
         return lambda grid: solve(grid / sample.n)
 
     def walks_slowly(self, sample: Sample) -> bool:

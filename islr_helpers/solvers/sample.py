@@ -34,11 +34,11 @@ class Sample:
         self.p = data.X.shape[1]
         self._kept: dict[Callable, Any] = {}
         self.wide = len(data.y) <= self.p + 1
-        is_fold = rows is not None or without is not None
+        self.is_fold = rows is not None or without is not None
         # A p x p matrix must be about the table's size, and a logistic fold has no use for it.
-        self.has_products = self.p < 1.25 * len(data.y) and not (is_fold and data.classes)
+        self.has_products = self.p < 1.25 * len(data.y) and not (self.is_fold and data.classes)
         # A fold's coefficients only serve to predict, so iterations may end at this accuracy.
-        self.close_enough = min(1e-8 * self.n**0.5, 1e-6) if is_fold else 0.0
+        self.close_enough = min(1e-8 * self.n**0.5, 1e-6) if self.is_fold else 0.0
 
     @cached_property
     def rows(self) -> np.ndarray | None:
@@ -139,6 +139,9 @@ class Sample:
         if self.rows is None:
             return centred
         return np.array([np.bincount(self.rows, row, len(self.data.y)) for row in centred])
+
+    def mean_loss(self, models: Predictor, family: Family) -> np.ndarray:
+        return self.total_loss(models, family) / self.n
 
     def total_loss(self, models: Predictor, family: Family) -> np.ndarray:
         """Each model's RSS or deviance on these rows."""

@@ -101,7 +101,7 @@ def test_an_author_runs_a_lesson_moves_its_slider_and_saves_an_edit(lab):
     explorer.get_by_role("slider").click(position={"x": 5, "y": 15})
     explorer.get_by_role("slider").press("ArrowRight")
     expect(explorer.get_by_role("slider")).to_have_value("1")
-    assert explorer.locator("img").get_attribute("src") != picture
+    expect(explorer.locator("img")).not_to_have_attribute("src", picture)
 
     tab.locator("[data-command='docmanager:save']:visible").click()
     wait_until(lambda: ", edited" in markdown.read_text(encoding="utf-8"))

@@ -14,6 +14,7 @@ WITH_EXPLORER = "slides/what-is-learning"
 
 # Turns to each slide, and lists what a lecture room could not read.
 FAULTS = """async least => {
+  await new Promise(requestAnimationFrame);  // A resize is announced only before the next frame.
   const faults = [];
   for (const slide of document.querySelectorAll(".slide")) {
     location.hash = slide.id;

@@ -19,6 +19,7 @@ from .folds import Folds, check_groups_line_up, make_folds
 from .open_grid import walk_grid
 from .samples import FoldSamples
 from .statistics import over_folds
+from .walker import Walker
 
 RULES = ["min", "one_se"]
 
@@ -150,6 +151,9 @@ def cross_validate(solver: Solver, samples: FoldSamples, wanted: Any) -> CVCurve
     grid = solver.grid(samples.whole, wanted, samples.folds.fewest_rows)
     if isinstance(solver, Penalised) and wanted is None and len(grid) > 1:
         path, errors = walk_grid(solver, samples, grid)
+    elif isinstance(solver, Penalised) and grid[-1] > 0:
+        (walker := Walker(solver, samples)).go(grid)
+        path, errors = walker.path(), walker.errors()
     else:
         path, errors = solver.path(samples.whole, grid), samples.errors(solver, grid)
     return CVCurve(solver, path, errors, samples.folds, wanted is not None)

@@ -4,23 +4,21 @@ The grid ends early where the rest would be costly and the error has clearly tur
 past its 100 values where the minimum may lie further down.
 """
 
-from collections.abc import Callable
-from functools import cached_property, partial
 from itertools import count
 
 import numpy as np
 
-from ..methods.penalised import Penalised, Walk
+from ..methods.penalised import Penalised
 from ..path import Path
-from ..solvers.families import BINOMIAL, GAUSSIAN, Family
-from ..solvers.fits import Fits
-from ..solvers.newton import Unsolved
+from ..solvers.families import BINOMIAL
+from ..solvers.fits import Unsolved
 from ..solvers.sample import Sample
 from ..support.progress import progress
-from ..support.threads import on_threads, work
 from .folds import Folds
+from .leftover import Leftover
 from .samples import FoldSamples
 from .statistics import over_folds
+from .walker import Walker
 
 STRIDE = 10  # lambdas between one look at the curve and the next
 EXTENSION = 33
@@ -34,48 +32,32 @@ def walk_grid(solver: Penalised, samples: FoldSamples, grid: np.ndarray) -> tupl
     squash = _squash(whole) if solver.family is BINOMIAL and not whole.wide else 1
     hidden_until = squash**2 * grid[-1]
     in_strides = samples.few and solver.walks_slowly(whole) and squash == 1
-    score = _in_step(solver, samples) if in_strides else partial(samples.errors, solver)
-    errors, fits, done, walk_whole = np.empty((len(samples), 0)), [], 0, solver.walk(whole)
-    stride, may_give_up = STRIDE if in_strides else len(grid), False
+    walker = Walker(solver, samples)
+    stride, done, may_give_up = STRIDE if in_strides else len(grid), 0, False
 
     for _ in progress(count(), "Lowering lambda"):
         start, done = done, min(done + stride, len(grid))
         try:
-            fits.append(walk_whole(grid[start:done]))
-            last = _LastModel(fits[-1], whole, solver.family)
-            if done < len(grid) and not last.leaves_little():
-                continue  # the walk cannot end here, so the folds need not stop to look
-            errors = np.hstack([errors, score(grid[errors.shape[1] : done])])
+            last = Leftover(walker.go(grid[start:done]), whole, solver.family)
         except Unsolved:
             if may_give_up:
                 break
             raise
-        curve = _Curve(errors, samples.folds, last)
+        if done < len(grid) and not last.is_little():
+            stride = STRIDE // 2 if last.is_little(2) else stride
+            continue  # the walk cannot end here, so the folds need not be scored yet
+        curve = _Curve(walker.errors(), samples.folds, last)
         if in_strides:
             if curve.has_turned_up():
                 break
-            stride = STRIDE // 2 if curve.is_rising() else STRIDE
+            stride = curve.next_stride()
         if done == len(grid):
             may_hide = grid[-1] > hidden_until and last.rss > 0.01  # unless the classes are parted
             if grid[-1] < lowest or not (may_hide or curve.may_fall_further()):
                 break
-            may_give_up = last.noise is None or last.leaves_little()
+            may_give_up = last.noise is None or last.is_little()
             grid = np.append(grid, grid[-1] * ratio ** np.arange(1, EXTENSION + 1))
-    scored = np.arange(errors.shape[1])
-    return solver.path(whole, grid[scored], Fits.join(fits).take(scored)), errors
-
-
-def _in_step(solver: Penalised, samples: FoldSamples) -> Callable[[np.ndarray], np.ndarray]:
-    """As `samples.errors`, but each fold goes on from the lambda where it last stopped."""
-    walks = [(solver.walk(training), test) for training, test in samples]
-
-    def score(lambdas: np.ndarray) -> np.ndarray:
-        def of_fold(walk: Walk, test: Sample) -> np.ndarray:
-            return test.mean_loss(walk(lambdas), solver.family)
-
-        return np.array(on_threads(of_fold, walks, work(samples.data.X.shape)))
-
-    return score
+    return walker.path(), walker.errors()
 
 
 def _squash(whole: Sample) -> float:
@@ -84,65 +66,36 @@ def _squash(whole: Sample) -> float:
     return (20 * (high - low) / whole.scaling.sd).min(where=low < high, initial=1)
 
 
-class _LastModel:
-    """The latest fit to all the rows, beside least squares where that has rows to spare."""
-
-    def __init__(self, fits: Fits, whole: Sample, family: Family) -> None:
-        self.fit, self.whole, self.family = fits.take(np.array([-1])), whole, family
-        self.noise = None if whole.n < 1.1 * whole.p + 10 else whole.factor.sigma2
-
-    @cached_property
-    def rss(self) -> float:
-        if self.family is GAUSSIAN:
-            return self.whole.total_loss(self.fit, GAUSSIAN)[0]
-        fitted = self.family.prediction(self.fit.predict(self.whole.data))[:, 0]
-        return ((self.whole.y - fitted) ** 2).sum()
-
-    @cached_property
-    def unfitted(self) -> float:
-        """The part of the RSS that least squares would remove."""
-        if self.whole.wide:
-            return self.rss
-        factor = self.whole.factor
-        return self.rss - (self.whole.n - 1 - factor.rank) * (factor.sigma2 or 0)
-
-    def leaves_little(self, times_noise: float = 2) -> bool:
-        """Whether least squares would fit little more than noise. Where it cannot tell, whether
-        this model is so large that going on would be costly."""
-        if self.noise is None:
-            return 6 * int(np.count_nonzero(self.fit.coef())) > self.whole.n
-        return self.unfitted <= times_noise * self.whole.factor.rank * self.noise
-
-    def least_squares_error(self, rows: int) -> float:
-        """The MSE to expect of least squares on so many rows, if that can be told."""
-        if self.noise is None or self.family is BINOMIAL:
-            return np.inf
-        return self.noise * rows / max(rows - self.whole.factor.rank - 1, 1e-9)
-
-
 class _Curve:
-    def __init__(self, errors: np.ndarray, folds: Folds, last: _LastModel) -> None:
+    def __init__(self, errors: np.ndarray, folds: Folds, last: Leftover) -> None:
         self.errors, self.folds, self.last = errors, folds, last
         self.mean, self.se = over_folds(errors, folds)
         self.best = int(self.mean.argmin())
         self.least, self.rise = self.mean[self.best], self.mean[-1] - self.mean[self.best]
 
-    @cached_property
-    def paired_se(self) -> float:
-        return over_folds(self.errors[:, -1:] - self.errors[:, [self.best]], self.folds)[1][0]
-
-    def is_rising(self) -> bool:
-        return self.rise > self.paired_se
+    def next_stride(self) -> int:
+        """About how many more lambdas a clear turn would take, if the error rose as a parabola."""
+        if not self.rise > 0 < self.se[self.best]:
+            return STRIDE // 2
+        past, growth = len(self.mean) - 1 - self.best, (self.se[self.best] / self.rise) ** 0.5
+        most = np.clip(past - 2, STRIDE // 2, STRIDE)  # just past the minimum, it is a poor guess
+        return int(np.clip(np.ceil(past * growth) - past, 3, most))
 
     def has_turned_up(self) -> bool:
-        if self.best + STRIDE // 2 >= len(self.mean) or not self.last.leaves_little():
+        last = self.last
+        if self.best + STRIDE // 2 >= len(self.mean) or not last.is_little():
             return False
-        is_clear = self.rise > 2 * self.se[self.best] or self._has_settled()
-        if self.last.noise is None:
-            return is_clear
         # With rows to spare, least squares shows whether a second dip could be hiding further on.
-        is_clear = is_clear or self.rise > 3 * self.paired_se
-        return is_clear and self.last.least_squares_error(self.folds.fewest_rows) > self.least
+        may_dip = last.least_squares_error(self.folds.fewest_rows) <= self.least
+        return (self._is_clear() or self._has_settled()) and not (may_dip or last.hides_an_effect())
+
+    def _is_clear(self) -> bool:
+        se = self.se[self.best]
+        paired_se = over_folds(self.errors[:, -1:] - self.errors[:, [self.best]], self.folds)[1][0]
+        if self.rise > 2 * se or (self.last.noise is not None and self.rise > 3 * paired_se):
+            return True
+        is_steady = all(np.diff(self.mean[-STRIDE // 2 :]) > 0)
+        return is_steady and self.rise > max(se, 2 * paired_se)
 
     def _has_settled(self) -> bool:
         """Whether so little is left to fit that the error cannot come down to its least again."""
@@ -150,7 +103,7 @@ class _Curve:
         if last.noise is None:
             is_near_the_end = last.unfitted < 0.02 * n * self.least
         else:
-            is_near_the_end = last.leaves_little(0.1)
+            is_near_the_end = last.is_little(0.05)
         return is_near_the_end and self.rise > 2 * np.ptp(self.mean[-STRIDE:])
 
     def may_fall_further(self) -> bool:
@@ -162,4 +115,4 @@ class _Curve:
             return True
         if last.noise is None:
             return last.unfitted > 0.002 * n * self.least
-        return not (last.leaves_little(0.1) or self.has_turned_up())
+        return not (last.is_little(0.05) or self.has_turned_up())

@@ -1,15 +1,15 @@
 """Each fold's training and test rows, summarised once and without subtraction."""
 
-from collections.abc import Callable, Iterator
-from functools import cached_property
-from itertools import repeat
+from collections.abc import Callable, Iterable, Iterator
+from functools import cache
+from itertools import count, islice, repeat
 from typing import Any
 
 import numpy as np
 
 from ..methods.base import Solver
 from ..solvers.sample import Sample
-from ..solvers.summaries import Triangle, leave_each_out
+from ..solvers.summaries import Moments, Triangle, leave_each_out
 from ..support.progress import progress
 from .folds import Fold, Folds
 
@@ -22,28 +22,29 @@ class FoldSamples:
 
     def __init__(self, folds: Folds, shared: bool = False) -> None:
         self.folds, self.data = folds, folds.data
-        (n, p), count = self.data.X.shape, len(folds.each)
-        self.whole, self.few = Sample(self.data), count <= FEW_FOLDS
-        self._others: Callable[[], Iterator] | None = None
+        n, p = self.data.X.shape
+        self.few = len(self) <= FEW_FOLDS
+        self._tests = tests = [Sample(self.data, fold.test) for fold in folds.each]
+        self._moments = cache(lambda: list(leave_each_out([test.moments for test in tests])))
         # Cross-products merge fastest, but only a triangle suits ill-conditioned data.
-        self._needs_triangles = folds.tile and n > 2 * p and not self.data.classes
-        if folds.tile and self.few and n * p**2 > 1e6:
-            summary, self._others = leave_each_out([test.moments for test in self._tests])
-            self.whole = Sample(self.data, summary=None if self.data.classes else summary)
-            self._needs_triangles = self._needs_triangles and not self.whole.cholesky
-        if self.few and self._needs_triangles:
-            self.whole = Sample(self.data, summary=self._merge_triangles())
-        keep = shared and self.few and count * min(n, p) * p < MOST_CELLS_KEPT
+        self._by_moments = folds.tile and self.few and n * p**2 > 1e6
+        self.whole = Sample(self.data, merged=None if self.data.classes else self._merged(0))
+        self._by_triangles = folds.tile and n > 2 * p and not self.data.classes
+        if self._by_triangles and self._by_moments and self.whole.cholesky:
+            self._by_triangles = False
+        if self._by_triangles and self.few:
+            self._triangles = list(self._merge_triangles())
+            self.whole = Sample(self.data, triangle=self._triangles[0])
+        keep = shared and self.few and len(self) * min(n, p) * p < MOST_CELLS_KEPT
         self._kept = list(self._pairs()) if keep else None
 
-    @cached_property
-    def _tests(self) -> list[Sample]:
-        return [Sample(self.data, fold.test) for fold in self.folds.each]
+    def _merged(self, place: int) -> Callable[[], Moments] | None:
+        """A way to the moments of all the rows (0) or of a fold's training rows, if they merge."""
+        moments = self._moments  # not `self`: such a cycle would keep every matrix in memory
+        return (lambda: moments()[place]) if self._by_moments else None
 
-    def _merge_triangles(self) -> Triangle:
-        summary, self._others = leave_each_out([test.triangle for test in self._tests])
-        self._needs_triangles = False
-        return summary
+    def _merge_triangles(self) -> Iterator[Triangle]:
+        return leave_each_out([test.triangle for test in self._tests])
 
     def __len__(self) -> int:
         return len(self.folds.each)
@@ -68,15 +69,16 @@ class FoldSamples:
         return errors
 
     def _pairs(self) -> Iterator[tuple[Sample, Sample]]:
-        if self._needs_triangles:
-            self._merge_triangles()
-        summaries = self._others() if self._others else repeat(None)
-        yield from map(self._pair, self.folds.each, self._tests, summaries)
+        triangles: Iterable = repeat(None)
+        if self._by_triangles:
+            triangles = islice(self._triangles if self.few else self._merge_triangles(), 1, None)
+        merged = map(self._merged, count(1))
+        yield from map(self._pair, self.folds.each, self._tests, merged, triangles)
 
-    def _pair(self, fold: Fold, test: Sample | None = None, summary: Any = None) -> tuple:
+    def _pair(self, fold: Fold, test: Sample | None = None, *summaries: Any) -> tuple:
         data, n = self.data, len(self.data.y)
         left_out = fold.test if fold.train is None else np.delete(np.arange(n), fold.train)
         if data.loses_level(left_out):
             return tuple(map(Sample, data.split(fold.training_rows(n), fold.test)))
         without = fold.test if fold.train is None else None
-        return Sample(data, fold.train, without, summary), test or Sample(data, fold.test)
+        return Sample(data, fold.train, without, *summaries), test or Sample(data, fold.test)

@@ -14,23 +14,26 @@ import numpy as np
 
 from ..path import LinearModel, Path
 from ..solvers import lasso as exact
-from ..solvers.descent import FEW_PRODUCTS, Descent
+from ..solvers.descent import Descent
 from ..solvers.families import BINOMIAL
-from ..solvers.fits import Fits
+from ..solvers.fits import Fits, Unsolved
 from ..solvers.leave_one_out import ridge_errors
 from ..solvers.logistic import Logistic
-from ..solvers.newton import Unsolved
 from ..solvers.ridge import Decomposition, Lanczos
 from ..solvers.sample import Sample
 from ..solvers.subsets.linear import LeastSquaresModel
 from ..solvers.subsets.searches import refit
+from ..solvers.team import Team, can_join
 from ..support import arguments
 from ..support.axes import LAMBDA
+from ..support.threads import on_threads, work
 from .base import Method, Solver, fits_perfectly
 
 GRID_LENGTH = 100
+TALL = 8  # rows for each column, from which logistic folds are quicker as a team
 
 Walk = Callable[[np.ndarray], Fits]  # each call goes on to smaller lambdas than the last
+Walks = Callable[[np.ndarray], list[Fits]]
 
 
 class Penalised(Solver):
@@ -44,6 +47,13 @@ class Penalised(Solver):
 
     def walk(self, sample: Sample) -> Walk:
         raise NotImplementedError
+
+    def walk_in_step(self, samples: list[Sample]) -> Walks:
+        """As `walk`, for all the rows and then some folds of them."""
+        walks = [(self.walk(sample),) for sample in samples]
+        return lambda grid: on_threads(
+            lambda walk: walk(grid), walks, work(samples[0].data.X.shape)
+        )
 
     def walks_slowly(self, sample: Sample) -> bool:
         """Whether small lambdas cost so much that it pays to look before going on."""
@@ -159,13 +169,27 @@ class ElasticNet(Penalised):
     def walks_slowly(self, sample: Sample) -> bool:
         if self.family is BINOMIAL:
             return sample.n * sample.p > 2000
-        return _is_large(sample) and sample.p**2 > FEW_PRODUCTS
+        return _is_large(sample) and sample.p > 200
 
     def walk(self, sample: Sample) -> Walk:
-        descent = Descent(sample, self.family)
-        l1, l2 = self.l1_ratio / (2 * sample.n**0.5), (1 - self.l1_ratio) / sample.n
+        descent = Descent(Team(sample), self.family, self.l1_ratio)
         unpenalised = partial(LeastSquares(self.family_name).solve, sample, np.zeros(1))
-        return partial(_ending_at_zero, lambda grid: descent(l1 * grid, l2 * grid), unpenalised)
+        return partial(_ending_at_zero, lambda grid: descent(grid)[0], unpenalised)
+
+    def walk_in_step(self, samples: list[Sample]) -> Walks:
+        whole = samples[0]
+        if self.family is not BINOMIAL or whole.n < TALL * whole.p:
+            return super().walk_in_step(samples)
+        joined = [whole, *(fold for fold in samples[1:] if can_join(whole, fold))]
+        others = [fold for fold in samples if fold not in joined]
+        team = Descent(Team(whole, joined[1:]), self.family, self.l1_ratio)
+        apart = super().walk_in_step(others) if others else lambda grid: []
+
+        def walks(grid: np.ndarray) -> list[Fits]:
+            fits = dict(zip(joined + others, team(grid) + apart(grid), strict=True))
+            return [fits[sample] for sample in samples]
+
+        return walks
 
 
 class Lasso(ElasticNet):
@@ -174,14 +198,14 @@ class Lasso(ElasticNet):
     def walk(self, sample: Sample) -> Walk:
         if self.family is BINOMIAL:
             return super().walk(sample)
-        quick = Descent(sample, self.family) if _is_large(sample) else None
+        quick = Descent(Team(sample), self.family, 1) if _is_large(sample) else None
 
         def walk(grid: np.ndarray) -> Fits:
             nonlocal quick
             l1s = grid / (2 * sample.n**0.5)
             if quick and l1s[-1] > 0:
                 try:
-                    fits = quick(l1s, 0 * l1s)
+                    fits = quick(grid)[0]
                     # Cross-products round at 1e-16 of the coefficients: that must not rival lambda.
                     if (np.abs(fits.weights).sum(axis=1) < 1e7 * l1s).all():
                         return fits

@@ -37,13 +37,13 @@ def _towards_the_columns(loadings: np.ndarray) -> np.ndarray:
 
 
 def pls(factor: Factor, count: int) -> tuple[np.ndarray, np.ndarray]:
-    from .kernels.active_set import add_pls_component
+    from .kernels import WORK_PER_CALL
+    from .kernels.active_set import add_pls_components
 
     matrix, residual = np.ascontiguousarray(factor.core.matrix), factor.core.y.copy()
     *vectors, coef = np.zeros((4, count + 1, factor.rank))
-    negligible = 1e-15 * factor.scaling.tss**0.5
-    for k in progress(range(count), "Adding components", count):
-        if not add_pls_component(matrix, residual, k, *vectors, coef, negligible):
-            coef[k + 1 :] = coef[k]
-            break
+    negligible, step = 1e-15 * factor.scaling.tss**0.5, 1 + WORK_PER_CALL // (1 + 4 * matrix.size)
+    for start in progress(starts := range(0, count, step), "Adding components", len(starts)):
+        stop = min(start + step, count)
+        add_pls_components(matrix, residual, start, stop, *vectors, coef, negligible)
     return coef, vectors[-1][:count]

@@ -8,10 +8,10 @@ from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
-from scipy.linalg import blas
+from scipy.linalg import blas, lapack
 
 from .fits import Fits, Scaling
-from .summaries import SAFE_SINGULAR_VALUE, Triangle, least_singular_value, safe_cholesky
+from .summaries import SAFE_SINGULAR_VALUE, Triangle, safe_cholesky
 
 
 class Core(NamedTuple):
@@ -32,6 +32,13 @@ def significant_svd(Z: np.ndarray, noise: np.ndarray) -> tuple[np.ndarray, ...]:
     U, s, Vt = np.linalg.svd(Z, full_matrices=False)
     keep = s > np.abs(Vt) @ noise
     return U[:, keep], s[keep], Vt[keep]
+
+
+def _invert(upper: np.ndarray) -> tuple[np.ndarray, float]:
+    """The inverse, and at most the least singular value. LAPACK's estimate can be far too high."""
+    inverse, singular = lapack.dtrtri(upper.T, lower=True)
+    size = np.linalg.norm(inverse) if np.abs(inverse).max() < 1e100 else np.inf
+    return inverse.T, 0.0 if singular else float(1 / size)
 
 
 class Factor:
@@ -59,7 +66,7 @@ class Factor:
         Z, y, p, noise = self.Z, self.y, self.p, np.linalg.norm(self.noise)
 
         def is_invertible(upper: np.ndarray, known: float) -> bool:
-            return bool(known > noise or least_singular_value(upper) > noise)
+            return bool(known > noise or _invert(upper)[1] > noise)
 
         if len(Z) > p and is_invertible(Z[:p], SAFE_SINGULAR_VALUE * self._is_safe):
             return Core(Z[:p], y[:p])
@@ -71,9 +78,19 @@ class Factor:
         return Core(np.diag(s), y @ U, Vt)
 
     @cached_property
+    def _inverted(self) -> tuple[np.ndarray, float]:
+        return _invert(self.core.matrix)
+
+    @cached_property
+    def inverse(self) -> np.ndarray:
+        """Times its transpose, the pseudo-inverse of a tall sample's cross-products."""
+        basis, inverse = self.core.basis, self._inverted[0]
+        return inverse if basis is None else basis.T @ inverse
+
+    @property
     def least(self) -> float:
         """At most the least singular value that is more than rounding."""
-        return least_singular_value(self.core.matrix) if self.rank else 1.0
+        return self._inverted[1] if self.rank else 1.0
 
     def fits(self, weights: np.ndarray) -> Fits:
         """The models whose coefficients on the core's columns are the rows of `weights`."""

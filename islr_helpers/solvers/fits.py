@@ -4,11 +4,20 @@ from typing import NamedTuple, Protocol
 
 import numpy as np
 
-from ..tables import Data
+from ..tables import Data, take_rows
+from .summaries import BLOCK_CELLS
 
 ARITHMETIC_NOISE = 1e-14  # what rounding may do to a centred column of length 1
 STORAGE_NOISE = 2e-15  # what storing a float64 may do to it, relative to its size
 MOST_NOISE = 1e-2  # a coarse dtype never makes a whole column count as rounding
+
+
+class Unsolved(ValueError):
+    def __init__(self) -> None:
+        super().__init__(
+            "The fit cannot tell some predictors apart at so small a lambda. Drop columns that "
+            "nearly repeat others, or pass a grid that stops earlier."
+        )
 
 
 class Scaling:
@@ -72,8 +81,17 @@ class Fits(NamedTuple):
     def join(cls, parts: "list[Fits]") -> "Fits":
         if len(parts) == 1:
             return parts[0]
-        levels = np.concatenate([part.levels() for part in parts])
-        return cls(parts[0].scaling, np.vstack([part.coef() for part in parts]), level=levels)
+        scaling, levels = parts[0].scaling, np.concatenate([part.levels() for part in parts])
+        each = [part.columns for part in parts if part.columns is not None]
+        if len(each) < len(parts):
+            return cls(scaling, np.vstack([part.coef() for part in parts]), level=levels)
+        columns = np.unique(np.concatenate(each))
+        weights, done = np.zeros((len(levels), len(columns))), 0
+        for part, some in zip(parts, each, strict=True):
+            weights[done : (done := done + len(part.weights)), columns.searchsorted(some)] = (
+                part.weights
+            )
+        return cls(scaling, weights, columns=columns, level=levels)
 
     def take(self, rows: np.ndarray) -> "Fits":
         level = None if self.level is None else self.level[rows]
@@ -96,17 +114,22 @@ class Fits(NamedTuple):
         return np.linalg.multi_dot([scaled, self.basis.T, self.weights.T])
 
     def predict(self, data: Data, rows: np.ndarray | None = None) -> np.ndarray:
+        if self.columns is not None and 2 * len(self.columns) > self.scaling.p:
+            return Fits(self.scaling, self.coef(), level=self.level).predict(data, rows)
         columns = slice(None) if self.columns is None else self.columns
-        scaled = self.scaling.scale(_gather(data.X, rows, columns), columns)
-        return self.apply(scaled) + self.levels()
+        n = len(data.y if rows is None else rows)
+        values = np.empty((n, len(self.weights)))
+        step = max(256, BLOCK_CELLS // (1 + self.weights.shape[1])) if self.basis is None else n
+        for block in (slice(start, start + step) for start in range(0, n, step)):
+            X = data.X[block, columns] if rows is None else _gather(data.X, rows[block], columns)
+            np.add(self.apply(self.scaling.scale(X, columns)), self.levels(), values[block])
+        return values
 
 
-def _gather(X: np.ndarray, rows: np.ndarray | None, columns: np.ndarray | slice) -> np.ndarray:
+def _gather(X: np.ndarray, rows: np.ndarray, columns: np.ndarray | slice) -> np.ndarray:
     """``X[rows][:, columns]``, without copying what is not wanted."""
-    if rows is None:
-        return X[:, columns]
     if isinstance(columns, slice):
-        return X.T.take(rows, axis=1).T if X.flags.f_contiguous else X[rows]
+        return take_rows(X, rows)
     if not X.flags.f_contiguous:
         return X[rows[:, None], columns]
     return X.T.ravel().take(columns[:, None] * len(X) + rows).T

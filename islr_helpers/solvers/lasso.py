@@ -6,8 +6,7 @@ import numpy as np
 
 from ..support.progress import progress
 from .factor import Factor
-from .fits import Fits
-from .newton import Unsolved
+from .fits import Fits, Unsolved
 
 
 def lasso(factor: Factor, l1s: np.ndarray) -> Fits:

@@ -7,12 +7,14 @@ import numpy as np
 
 from .factor import significant_svd
 from .families import BINOMIAL
-from .fits import Fits
-from .newton import Hessian, Unsolved, solve_logistic
+from .fits import Fits, Unsolved
+from .hessian import root_weights, weighted_products
+from .newton import Newton
 from .sample import Sample
+from .team import Team
 
 SURE = 12  # log-odds beyond which a row has almost no say in the fit
-_NO_PENALTY = np.zeros(1)
+_NO_PENALTY = np.zeros((1, 1))
 
 
 class LogisticFit(NamedTuple):
@@ -32,11 +34,16 @@ class LogisticFit(NamedTuple):
         return self.coef
 
 
+def _least_curvature(design: np.ndarray, log_odds: np.ndarray) -> float:
+    return np.linalg.eigvalsh(weighted_products(design, root_weights(log_odds)))[0]
+
+
 class Logistic:
     """Fits any subset of one sample's predictors, in coordinates that make them orthonormal."""
 
     def __init__(self, sample: Sample) -> None:
         self.sample, self.factor, self.y = sample, sample.factor, sample.y
+        self.exact = Team(sample, is_exact=True)
         self.columns = np.ascontiguousarray(self.factor.scaling.scale(sample.X).T)
 
     def fit(self, members: list[int], start: np.ndarray | None = None) -> LogisticFit:
@@ -45,16 +52,16 @@ class Logistic:
         whiten = Vt / s[:, None]
         design = self._design(whiten, members)
         theta = np.zeros(len(design)) if start is None else design @ start
-        hessian, is_solved = Hessian(), True
+        is_solved = True
         try:
-            solve_logistic(hessian, design, self.y, theta, _NO_PENALTY, _NO_PENALTY, 1e-11)
+            Newton(self.exact).solve(design, theta[None], _NO_PENALTY, _NO_PENALTY, floor=1e-11)
         except Unsolved:  # theta got as far as it could, and the sure rows will tell why
             is_solved = False
         log_odds = theta @ design
         coef = np.append(theta[1:] @ whiten, theta[0] * design[0, 0])
         fit = LogisticFit(self._deviance(log_odds), coef, len(s), separated=False)
         sure = (2 * self.y - 1) * log_odds > SURE
-        if sure.any() and (not is_solved or np.linalg.eigvalsh(hessian.matrix)[0] < 1e-5):
+        if sure.any() and (not is_solved or _least_curvature(design, log_odds) < 1e-5):
             return self._without_sure_rows(fit, members, sure)
         if not is_solved:
             raise Unsolved
@@ -87,10 +94,8 @@ class Logistic:
         """Ridge never leaves the span of the rows, so wide data need only n coordinates."""
         rotation = significant_svd(self.factor.Z, self.factor.noise)[2]
         design = self._design(rotation, slice(None))
-        start, close_enough = np.zeros(len(design)), self.sample.close_enough
-        found = solve_logistic(
-            Hessian(), design, self.y, start, 0 * l2s, l2s, close_enough=close_enough
-        )
+        start, l2s = np.zeros((1, len(design))), l2s[:, None]
+        found = Newton(Team(self.sample)).solve(design, start, 0 * l2s, l2s)[:, 0]
         return Fits(self.factor.scaling, found[:, 1:], rotation, level=found[:, 0] * design[0, 0])
 
     def unpenalised(self) -> Fits:

@@ -1,129 +1,72 @@
-"""Solve elastic-net problems on given columns, which come one to a row.
+"""Penalised logistic regression on given columns, for every member of a team.
 
-Penalties are on the scale of `kernels/newton.py`. Each function returns a row of coefficients for
-each penalty, and starts from `coef`, which it leaves at the last of them.
+Penalties are on the scale of `kernels/quadratic.py`, with a column for each member.
 """
 
 from itertools import count
 
 import numpy as np
-from scipy.linalg import lapack
 
 from ..support.progress import progress
-
-_NO_ROWS = np.empty((0, 0)), np.empty(0), np.empty(0)
-
-
-class Unsolved(ValueError):
-    def __init__(self) -> None:
-        super().__init__(
-            "The fit cannot tell some predictors apart at so small a lambda. Drop columns that "
-            "nearly repeat others, or pass a grid that stops earlier."
-        )
+from .fits import Unsolved
+from .hessian import Hessians
+from .team import Team
 
 
-class Hessian:
-    """The weighted cross-products of some columns. When those change, it keeps what it can."""
+class Newton:
+    """Called, it solves the rounds of a `Descent`."""
 
-    def __init__(self) -> None:
-        self.matrix, self._labels = np.empty((0, 0)), np.empty(0, int)
-        self._weights: np.ndarray | float = 1.0
+    def __init__(self, team: Team) -> None:
+        self.team, self._hessians = team, Hessians(team)
+        self._H, self._patience = np.empty(0), 0.0
+        self._columns: np.ndarray | None = None
+        self._design: np.ndarray | None = None
 
-    def renew(self, columns: np.ndarray, log_odds: np.ndarray | None = None) -> None:
-        if log_odds is None:
-            self.matrix = columns @ columns.T
-            return
-        root_odds = np.exp(np.abs(log_odds) / -2)
-        roots, step = root_odds / (1 + root_odds**2), max(4096, len(columns))
-        self.matrix, self._weights = np.zeros((len(columns), len(columns))), roots**2
-        for start in range(0, len(roots), step):
-            weighted = columns[:, start : start + step] * roots[start : start + step]
-            self.matrix += weighted @ weighted.T
+    def __call__(
+        self, columns: np.ndarray, is_complete: bool, coef: np.ndarray, level: np.ndarray,
+        l1s: np.ndarray, l2s: np.ndarray,
+    ) -> tuple:  # fmt: skip
+        team, design, constant = self.team, self._design, self.team.leader.n**-0.5
+        if design is None:
+            design = team.columns(columns, spare_rows=1)
+            design[0] = constant
+            if is_complete and not team.leader.is_fold:  # the folds together would fill the memory
+                self._design = design
+        if self._columns is None or not np.array_equal(columns, self._columns):
+            self._columns, self._patience = columns, 0.0
+        stretch, start = np.ones((2, len(coef), len(design)))
+        stretch[:, 1:], start[:, 0], start[:, 1:] = team.stretch[:, columns], level / constant, coef
+        found = self.solve(design, start, l1s, l2s, stretch)
+        return found[..., 1:], found[..., 0] * constant, design[1:, : team.leader.n]
 
-    def move_to(self, labels: np.ndarray, columns: np.ndarray) -> None:
-        """Follow a change of columns, or empty the matrix if a new one would cost as little."""
-        old, self._labels = self._labels, labels
-        places = old.searchsorted(labels).clip(max=len(old) - 1)
-        new = np.flatnonzero(old[places] != labels) if len(old) else labels
-        if 3 * len(new) > len(labels) or not self.matrix.size:
-            self.matrix = np.empty((0, 0))
-        elif len(new) or len(old) != len(labels):
-            self.matrix = self.matrix.take(places, axis=0).take(places, axis=1)
-            rows = (columns[new] * self._weights) @ columns.T
-            self.matrix[new], self.matrix[:, new] = rows, rows.T
+    def solve(
+        self, design: np.ndarray, coef: np.ndarray, l1s: np.ndarray, l2s: np.ndarray,
+        stretch: np.ndarray | None = None, floor: float = 1e-13,
+    ) -> np.ndarray:  # fmt: skip
+        """The coefficients for each penalty. `coef` is the start, and is left at the last of them.
 
+        The rows of `design` are the intercept's column and then the others. It stops once the pulls
+        are right to `floor`, or a fold's coefficients are close enough.
+        """
+        from .kernels.logistic import evaluate, follow
 
-def solve_quadratic(
-    H: np.ndarray, target: np.ndarray, coef: np.ndarray, l1s: np.ndarray, l2s: np.ndarray
-) -> np.ndarray:
-    """Least squares, from its cross-products."""
-    from .kernels.newton import follow
-
-    found, done, pull = np.empty((len(l1s), len(coef))), 0, target - H @ coef
-    floor = 1e-14 * np.abs(target).max(initial=0)
-    while done < len(l1s):
-        if (done := follow(H, pull, coef, l1s, l2s, floor, 0.0, found, done, *_NO_ROWS)) < 0:
-            raise Unsolved
-    return found
-
-
-def solve_logistic(
-    hessian: Hessian, columns: np.ndarray, y: np.ndarray, coef: np.ndarray, l1s: np.ndarray,
-    l2s: np.ndarray, floor: float = 1e-13, close_enough: float = 0.0,
-) -> np.ndarray:  # fmt: skip
-    """Logistic regression. The first of the `columns` is the intercept.
-
-    It stops once the pulls are right to `floor`, or the standardised coefficients to
-    `close_enough`.
-    """
-    from .kernels.newton import follow, logistic_pull
-
-    found, done, stalled = np.empty((len(l1s), len(coef))), 0, 0
-    log_odds, pull = np.zeros(len(y)), np.empty(len(coef))
-    logistic_pull(columns, y, coef, log_odds, pull)
-    limits = floor * len(y) ** 0.5, close_enough * len(y) ** 0.5
-    for attempt in progress(count(), "Fitting"):
-        if attempt or not hessian.matrix.size:
-            hessian.renew(columns, log_odds)
-        before, rows = done, (columns, y, log_odds)
-        done = follow(hessian.matrix.copy(), pull, coef, l1s, l2s, *limits, found, done, *rows)
-        stalled = stalled + 1 if done == before else 0
-        if done < 0 or stalled > 100:
-            raise Unsolved
-        if done == len(l1s):
-            break
-    return found
-
-
-def solve_by_rows(
-    Z: np.ndarray, y: np.ndarray, residual: np.ndarray, l1s: np.ndarray, l2s: np.ndarray
-) -> np.ndarray:
-    """Least squares with far more active predictors than rows: Newton's method on the residual."""
-
-    def at(residual: np.ndarray, l1: float, l2: float) -> tuple[np.ndarray, float]:
-        pull = Z @ residual
-        excess = pull - np.clip(pull, -l1, l1)
-        return excess, l2 * residual @ (residual - 2 * y) + excess @ excess
-
-    # The residual sums to zero, so this start changes nothing but to keep the matrix invertible.
-    found, used, products = [], np.zeros(len(Z), bool), np.full((len(y), len(y)), 1 / len(y))
-    for l1, l2 in zip(l1s, l2s, strict=True):
-        excess, value = at(residual, l1, l2)
-        for _ in range(200):
-            now = excess != 0
-            joined, left, used = Z[now & ~used], Z[used & ~now], now
-            products += joined.T @ joined - left.T @ left
-            gap = l2 * (y - residual) - excess @ Z
-            _, step, failed = lapack.dposv(products + l2 * np.eye(len(y)), gap)
-            if failed or l2 < 1e-14:
+        team, found, done, stalled = self.team, np.empty((len(l1s), *coef.shape)), 0, 0
+        stretch = np.ones(coef.shape) if stretch is None else stretch
+        log_odds, pull = np.zeros(team.sides.shape), np.empty(coef.shape)
+        rows = design, stretch, team.sides, log_odds
+        evaluate(rows, np.arange(len(coef)), coef, pull, np.empty((len(coef), 2)))
+        problem = rows, coef, pull, l1s, l2s, floor * team.leader.n**0.5, team.close_enough, found
+        for _ in progress(count(), "Fitting"):
+            if self._patience <= 0:
+                self._H = self._hessians(design, stretch, log_odds, may_share=stalled < 2)
+                self._patience = (3 + len(design) / 15) * len(
+                    coef
+                ) ** 0.75  # what they cost, in steps
+            before = done
+            done, self._patience = follow(self._H, *problem, done, self._patience)
+            stalled = stalled + 1 if done == before else 0
+            if done < 0 or stalled > 100:
                 raise Unsolved
-            signs, before = np.sign(excess), value
-            for share in 0.5 ** np.arange(40):
-                excess, value = at(residual + share * step, l1, l2)
-                if value <= before + 1e-14 * abs(before):
-                    break
-            residual = residual + share * step
-            if share == 1 and (np.sign(excess) == signs).all():
+            if done == len(l1s):
                 break
-        found.append(excess / l2)
-    return np.array(found)
+        return found

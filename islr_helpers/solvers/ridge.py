@@ -25,7 +25,7 @@ class Decomposition:
 
     def __init__(self, sample: Sample) -> None:
         self.factor = factor = sample.factor
-        self.eigenvalues = np.empty(0)
+        self.is_safe = False
         if min(factor.Z.shape) > SMALL:
             # A tridiagonal form serves as well as eigenvectors, and costs a fifth as much.
             Z = factor.Z
@@ -35,32 +35,34 @@ class Decomposition:
                 products, lower=True, lwork=32 * len(products), overwrite_a=True
             )
             self.reflectors = np.asfortranarray(packed[1:, :-1])
-            self.eigenvalues = np.array([self._eigenvalue(i) for i in (len(products) - 1, 0)])
+            self.largest = self.diagonal.max() + np.abs(self.beside).max()  # to a factor of 2
+            rounding = max(self.largest / WORST_CONDITION, factor.noise @ factor.noise)
+            self.is_safe = self._is_above(rounding)
 
     def _eigenvalue(self, i: int) -> float:
         return eigvalsh_tridiagonal(self.diagonal, self.beside, "i", (i, i))[0]
 
-    def _is_safe(self) -> bool:
-        if not len(self.eigenvalues):
-            return False
-        largest, least = self.eigenvalues
-        return bool(least > max(largest / WORST_CONDITION, self.factor.noise @ self.factor.noise))
+    def _is_above(self, level: float) -> bool:
+        """Whether every eigenvalue is."""
+        return not lapack.dpttrf(self.diagonal - level, self.beside)[2]
 
     def extremes(self) -> tuple[float, float]:
         """The largest and the least squared singular value that is more than rounding."""
-        if self._is_safe():
-            return self.eigenvalues[0], self.eigenvalues[1]
+        if self.is_safe:
+            return self._eigenvalue(len(self.beside)), self._eigenvalue(0)
         s = self.factor.spectrum[0] if self.factor.rank else np.ones(1)
         return s[0] ** 2, s[-1] ** 2
 
     def __call__(self, l2s: np.ndarray) -> Fits:
         factor, Z = self.factor, self.factor.Z
-        if not self._is_safe():
+        if not self.is_safe:
             s, along, components = factor.spectrum
             return factor.fits((s * along / (s**2 + l2s[:, None])) @ components)
         y = factor.y
         weights = self._solve((y if self.by_rows else y @ Z)[None], l2s)
-        if (rough := self.eigenvalues[0] > 1e5 * (self.eigenvalues[1] + l2s)).any():
+        bar = self.largest / 2e5
+        if not self._is_above(bar - l2s.min()):
+            rough = np.array([not self._is_above(bar - l2) for l2 in l2s])
             some = weights[rough]
             gaps = y - some @ Z @ Z.T if self.by_rows else (y - some @ Z.T) @ Z
             weights[rough] += self._solve(gaps - l2s[rough, None] * some, l2s[rough])

@@ -10,7 +10,7 @@ from ..tables import Data
 from .factor import Factor
 from .families import GAUSSIAN, Family
 from .fits import Fits, Predictor, Scaling
-from .summaries import BLOCK_CELLS, Moments, Triangle, moments, safe_cholesky, triangle
+from .summaries import Moments, Triangle, moments, safe_cholesky, triangle
 
 ROWS_AT_ONCE = 2000
 T = TypeVar("T")
@@ -19,7 +19,8 @@ T = TypeVar("T")
 class Sample:
     """The given `rows`, or all but those `without`, or all. Nothing is computed until it is used.
 
-    Cross-validation passes in a `summary` that it has merged from the other folds.
+    Cross-validation passes in a way to get the moments, or else the triangle, `merged` from the
+    other folds.
     """
 
     def __init__(
@@ -27,24 +28,31 @@ class Sample:
         data: Data,
         rows: np.ndarray | None = None,
         without: np.ndarray | None = None,
-        summary: Moments | Triangle | None = None,
+        merged: Callable[[], Moments] | None = None,
+        triangle: Triangle | None = None,
     ) -> None:
-        self.data, self._rows, self._without, self._summary = data, rows, without, summary
+        self.data, self._rows, self._without = data, rows, without
+        self._merged, self._triangle = merged, triangle
         self.n = len(data.y if rows is None else rows) - (0 if without is None else len(without))
         self.p = data.X.shape[1]
         self._kept: dict[Callable, Any] = {}
         self.wide = len(data.y) <= self.p + 1
+        self._is_tall = self.n > 2 * self.p + 2
         self.is_fold = rows is not None or without is not None
         # A p x p matrix must be about the table's size, and a logistic fold has no use for it.
         self.has_products = self.p < 1.25 * len(data.y) and not (self.is_fold and data.classes)
-        # A fold's coefficients only serve to predict, so iterations may end at this accuracy.
-        self.close_enough = min(1e-8 * self.n**0.5, 1e-6) if self.is_fold else 0.0
 
     @cached_property
     def rows(self) -> np.ndarray | None:
         if self._without is None:
             return self._rows
         return np.delete(np.arange(len(self.data.y)), self._without)
+
+    @property
+    def times_used(self) -> np.ndarray:
+        """How often each row of the data is among these."""
+        n = len(self.data.y)
+        return np.ones(n, int) if self.rows is None else np.bincount(self.rows, minlength=n)
 
     @property
     def X(self) -> np.ndarray:
@@ -56,10 +64,12 @@ class Sample:
 
     @cached_property
     def moments(self) -> Moments:
-        if isinstance(self._summary, Triangle):
-            n, mean, rows = self._summary
+        if self._triangle:
+            n, mean, rows = self._triangle
             return Moments(n, mean, rows.T @ rows)
-        return self._summary or moments(self.data.X, self.data.y, self.rows, not self.has_products)
+        if self._merged:
+            return self._merged()
+        return moments(self.data.X, self.data.y, self.rows, not self.has_products)
 
     @cached_property
     def cholesky(self) -> Triangle | None:
@@ -71,15 +81,13 @@ class Sample:
 
     @cached_property
     def triangle(self) -> Triangle:
-        if isinstance(self._summary, Triangle):
-            return self._summary
-        return self.cholesky or triangle(self.data.X, self.data.y, self.rows)
+        return self._triangle or self.cholesky or triangle(self.data.X, self.data.y, self.rows)
 
     @cached_property
     def factor(self) -> Factor:
         # A wide table's triangle is as large as the table, and has no other use.
         summary = triangle(self.data.X, self.data.y, self.rows) if self.wide else self.triangle
-        is_safe = not (self.wide or isinstance(self._summary, Triangle) or self.cholesky is None)
+        is_safe = not (self.wide or self._triangle or self.cholesky is None)
         return Factor(summary, self.data.precision, self.wide, is_safe)
 
     @cached_property
@@ -98,54 +106,27 @@ class Sample:
     @cached_property
     def pull(self) -> np.ndarray:
         """The centred response times each scaled predictor."""
-        if not self.has_products:
-            return self._on_all_rows(self.y[None])[0] @ self.data.X * self.scaling.shrink
-        return self.moments.products[-1, :-1] * self.scaling.shrink
+        if self.has_products:
+            return self.moments.products[-1, :-1] * self.scaling.shrink
+        return self.pull_of(self.y)
 
-    def write_columns(self, which: np.ndarray, out: np.ndarray) -> np.ndarray:
-        """Put some of the scaled predictors in the rows of `out`."""
-        by_column, step = self.data.by_column, 1 + BLOCK_CELLS // len(self.data.y)
-        for start in range(0, len(which), step):
-            some, block = which[start : start + step], out[start : start + step]
-            if self.rows is None:
-                block[:] = by_column[some]
-            else:
-                by_column[some].take(self.rows, axis=1, out=block, mode="clip")
-            block -= self.scaling.x_mean[some, None]
-            block *= self.scaling.shrink[some, None]
-        return out
+    def pull_of(self, values: np.ndarray) -> np.ndarray:
+        centred = values - values.mean()
+        if self.rows is not None:  # zeros at the other rows spare a copy of the data
+            centred = np.bincount(self.rows, centred, len(self.data.y))
+        return centred @ self.data.X * self.scaling.shrink
 
-    def pulls(self, residuals: np.ndarray, bars: np.ndarray, unwanted: np.ndarray) -> np.ndarray:
-        """Each row of `residuals` times every scaled predictor, to about five digits.
-
-        A predictor that comes near a row's bar gets them all, unless it is `unwanted`.
-        """
-        rough, lengths = self.data.rough
-        padded, stretch = self._on_all_rows(residuals), lengths * self.scaling.shrink
-        sizes = np.linalg.norm(padded, axis=1) + 1e-300
-        shares = (rough @ (padded.T / sizes).astype(np.float32)).T
-        pulls = np.multiply(shares, sizes[:, None], order="C")
-        pulls *= stretch
-        rounding = 5e-7 * len(self.data.y) ** 0.5 * (sizes / bars).max() * stretch
-        doubtful = (np.abs(pulls) / bars[:, None]).max(axis=0) + rounding > 1
-        doubtful[unwanted] = False
-        for some in np.array_split(which := np.flatnonzero(doubtful), 1 + len(which) // 256):
-            pulls[:, some] = residuals @ self.write_columns(some, np.empty((len(some), self.n))).T
-        return pulls
-
-    def _on_all_rows(self, vectors: np.ndarray) -> np.ndarray:
-        """Centre them, and put zeros at the other rows, which spares a copy of the data."""
-        centred = vectors - vectors.mean(axis=1, keepdims=True)
-        if self.rows is None:
-            return centred
-        return np.array([np.bincount(self.rows, row, len(self.data.y)) for row in centred])
+    def for_scoring(self, family: Family) -> "Sample":
+        """The same rows, copied out if scoring them again and again would have to find them."""
+        is_quick = self.wide or (family is GAUSSIAN and self._is_tall)
+        return self if is_quick or self.rows is None else Sample(self.data.take(self.rows))
 
     def mean_loss(self, models: Predictor, family: Family) -> np.ndarray:
         return self.total_loss(models, family) / self.n
 
     def total_loss(self, models: Predictor, family: Family) -> np.ndarray:
         """Each model's RSS or deviance on these rows."""
-        if family is GAUSSIAN and isinstance(models, Fits) and self.n > 2 * self.p + 2:
+        if family is GAUSSIAN and isinstance(models, Fits) and self._is_tall:
             return self._rss(models)
         blocks: list = [self.rows]
         if self.n > ROWS_AT_ONCE:

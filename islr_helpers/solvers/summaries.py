@@ -4,7 +4,7 @@ Summaries of separate blocks of rows merge without subtracting anything, which k
 cross-validation exact when one fold holds a wild value.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import lru_cache, reduce
 from typing import NamedTuple, TypeVar
 
@@ -114,33 +114,35 @@ def _upper_ones(width: int) -> np.ndarray:
 
 def safe_cholesky(products: np.ndarray) -> np.ndarray | None:
     """The same triangle as by QR in a third of the time, or None if that would cost digits."""
-    factor, failed = lapack.dpotrf(products.T)
-    if failed or least_singular_value(factor / np.sqrt(products.diagonal())) < SAFE_SINGULAR_VALUE:
+    if not has_eigenvalues_above(SAFE_SINGULAR_VALUE**2, products):
         return None
-    return factor
+    return lapack.dpotrf(products.T, lower=True)[0].T
 
 
-def least_singular_value(upper: np.ndarray) -> float:
-    """A bound from below. LAPACK's own estimate can be many times too high."""
-    inverse, singular = lapack.dtrtri(upper)
-    size = lapack.dlange("F", inverse)
-    return 0.0 if singular or not size < np.inf else 1 / size
+def has_eigenvalues_above(level: float, products: np.ndarray, dtype: type = float) -> bool:
+    """Whether all are, on the scale of a diagonal of 1: then lowering them leaves none negative."""
+    lowered: np.ndarray = products.astype(dtype)
+    lowered.flat[:: len(products) + 1] *= 1 - level
+    factorise = lapack.get_lapack_funcs("potrf", [lowered])
+    return not factorise(lowered.T, lower=True, clean=False, overwrite_a=True)[1]
 
 
-def leave_each_out(blocks: list[Summary]) -> tuple[Summary, Callable[[], Iterator[Summary]]]:
-    """Summarise all K blocks, and all but each one in turn, in about 3K merges."""
+def leave_each_out(blocks: list[Summary]) -> Iterator[Summary]:
+    """Summarise all K blocks, and then all but each one in turn, in about 3K merges."""
 
     def build(part: list[Summary]) -> tuple:
         if len(part) == 1:
-            return part[0], None, None
+            return part[0], None
         left, right = build(part[: len(part) // 2]), build(part[len(part) // 2 :])
-        return left[0].merge(right[0]), left, right
+        return left[0].merge(right[0]), (left, right)
 
-    def descend(node: tuple, outside: Summary | None) -> Iterator[Summary]:
-        _, left, right = node
-        for child, sibling in ((left, right), (right, left)):
-            others = sibling[0] if outside is None else outside.merge(sibling[0])
-            yield from [others] if child[1] is None else descend(child, others)
-
-    root = build(blocks)
-    return root[0], lambda: descend(root, None)
+    total, halves = build(blocks)
+    yield total
+    pending: list[tuple] = [(halves, None)]  # each branch is let go once used, to spare memory
+    while pending:
+        halves, outside = pending.pop()
+        if halves is None:
+            yield outside
+            continue
+        for (_, below), (sibling, _) in halves[::-1], halves:
+            pending.append((below, sibling if outside is None else outside.merge(sibling)))

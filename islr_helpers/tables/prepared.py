@@ -12,6 +12,11 @@ from .encoding import Encoding, recode
 from .reading import Column
 
 
+def take_rows(X: np.ndarray, rows: np.ndarray) -> np.ndarray:
+    """``X[rows]``, in the order that is quicker for how X lies in memory."""
+    return X.T.take(rows, axis=1).T if X.flags.f_contiguous else X[rows]
+
+
 @dataclass(frozen=True)
 class Data:
     """Checked numbers, ready to fit."""
@@ -42,10 +47,8 @@ class Data:
 
     def take(self, rows: np.ndarray) -> "Data":
         """Return some of the rows, in the same encoding."""
-        y = self.y[rows]
-        return replace(
-            self, X=self.X[rows], y=y, codes=self.codes[rows], kept=np.ones(len(y), bool)
-        )
+        X, y = take_rows(self.X, rows), self.y[rows]
+        return replace(self, X=X, y=y, codes=self.codes[rows], kept=np.ones(len(y), bool))
 
     def loses_level(self, left_out_rows: np.ndarray) -> bool:
         """Whether the other rows lack a level of the encoding."""

@@ -10,6 +10,7 @@ from scipy.linalg import hadamard
 
 import islr_helpers as isl
 from islr_helpers.solvers.sample import Sample
+from islr_helpers.solvers.team import Team
 from islr_helpers.tables import prepare
 
 
@@ -200,8 +201,9 @@ def test_cross_validation_equals_refitting_on_each_fold(design, method, options)
 def test_a_pull_that_passes_its_bar_by_a_hair_is_not_lost_to_float32():
     rng = np.random.default_rng(0)
     X, residual = rng.standard_normal((50, 200)), rng.standard_normal(50)
-    sample = Sample(prepare(X, residual))
+    team = Team(Sample(prepare(X, residual)))
     right = residual @ (X - X.mean(axis=0)) / (X.std(axis=0) * 50**0.5)
     for j, pull in enumerate(right):
         bar = np.array([abs(pull) * (1 - 1e-10)])
-        assert abs(sample.pulls(residual[None], bar, np.empty(0, int))[0, j]) > bar[0]
+        pulls = team.pulls(np.array([[residual]]), np.ones(1), bar, np.empty(0, int))
+        assert abs(pulls[0, 0, j]) > bar[0]

@@ -12,7 +12,7 @@ from typing import Any
 from zlib import crc32
 
 # numba renews a function's cache only when its own file changes, so the name carries the rest.
-_SHARED_CODE = crc32(Path(__file__).with_name("vectors.py").read_bytes())
+_SHARED_CODE = crc32(b"".join(map(Path.read_bytes, sorted(Path(__file__).parent.glob("*.py")))))
 IS_COMPILED = find_spec("numba") is not None
 
 if IS_COMPILED:

@@ -9,6 +9,7 @@ import numpy as np
 from numpy import ndarray
 
 from . import WORK_PER_CALL, compiled
+from .blocks import LINE, add_dots, add_rows
 from .vectors import (
     add_multiple,
     back_substitute,
@@ -207,32 +208,36 @@ def follow_lasso(
 
 
 @compiled
-def add_pls_component(
-    matrix: ndarray, residual: ndarray, k: int, weights: ndarray, scores: ndarray,
+def add_pls_components(
+    matrix: ndarray, residual: ndarray, start: int, stop: int, weights: ndarray, scores: ndarray,
     directions: ndarray, coef: ndarray, negligible: float,
-) -> bool:  # fmt: skip
-    """Fill coef[k + 1], or return False if k components already give least squares.
+) -> None:  # fmt: skip
+    """Fill coef[k + 1] for k in this range. Once least squares is reached, the rows repeat.
 
     Making each new score orthogonal to the earlier ones is the textbook's deflation, without
     rewriting the predictors. `matrix` is upper triangular; ``scores[i] = matrix @ directions[i]``.
     """
-    removed = coef[k + 1]
-    for i in range(len(matrix)):
-        add_multiple(weights[k, i:], residual[i], matrix[i, i:])
-    length = orthogonalise(weights, k, removed)
-    left = dot(residual, residual) ** 0.5
-    if not (left > negligible and length > 1e-15 * left):
-        return False
-    set_multiple(weights[k], 1 / length, weights[k])
-    for i in range(len(matrix)):
-        scores[k, i] = dot(matrix[i, i:], weights[k, i:])
-    length = orthogonalise(scores, k, removed)
-    set_multiple(scores[k], 1 / length, scores[k])
-    set_multiple(directions[k], 1 / length, weights[k])
-    for i in range(k):
-        add_multiple(directions[k], -removed[i] / length, directions[i])
-    step = dot(scores[k], residual)
-    add_multiple(residual, -step, scores[k])
-    set_multiple(coef[k + 1], 1.0, coef[k])
-    add_multiple(coef[k + 1], step, directions[k])
-    return True
+    p, places, left_over = len(matrix), np.arange(len(matrix)), residual.reshape((1, -1))
+    removed = np.empty((1, len(coef)))
+    for k in range(start, stop):
+        set_multiple(coef[k + 1], 1.0, coef[k])
+        if k and not dot(scores[k - 1], scores[k - 1]):
+            continue
+        for i in range(0, p, LINE):
+            add_rows(weights[k : k + 1], 1.0, left_over, matrix, places[i : i + LINE], i, p)
+        length = orthogonalise(weights, k, removed[0])
+        left = dot(residual, residual) ** 0.5
+        if not (left > negligible and length > 1e-15 * left):
+            continue
+        set_multiple(weights[k], 1 / length, weights[k])
+        for i in range(0, p, LINE):
+            add_dots(scores[k : k + 1], 1.0, weights[k : k + 1], matrix, places[i : i + LINE], i, p)
+        length = orthogonalise(scores, k, removed[0])
+        set_multiple(scores[k], 1 / length, scores[k])
+        set_multiple(directions[k], 1 / length, weights[k])
+        add_rows(
+            directions[k : k + 1], -1 / length, removed, directions, places[:k], np.int64(0), p
+        )
+        step = dot(scores[k], residual)
+        add_multiple(residual, -step, scores[k])
+        add_multiple(coef[k + 1], step, directions[k])

@@ -1,0 +1,65 @@
+"""The second derivatives of a logistic loss: cross-products with each row weighted by p(1 - p).
+
+They only steer Newton's method, and never move its goal, so near values will do.
+"""
+
+import numpy as np
+
+from .summaries import BLOCK_CELLS, has_eigenvalues_above
+from .team import Team
+
+ALIKE = 1.5  # a fold whose log-odds are all this near the leader's can use the leader's weights
+COSTLY = 1e7  # multiplications, from which float32 pays
+CLEAR_OF_FLOAT32 = 1e-3  # an eigenvalue, beside a diagonal of 1
+
+
+class Hessians:
+    """Call it for each member's matrix. It uses float32 until one comes out nearly singular."""
+
+    def __init__(self, team: Team) -> None:
+        self.team, self._may_round = team, True
+
+    def __call__(
+        self, design: np.ndarray, stretch: np.ndarray, log_odds: np.ndarray, may_share: bool
+    ) -> np.ndarray:
+        design = design[:, : self.team.leader.n]
+        if self._may_round and design.size * len(design) > COSTLY:
+            matrices = self._compute(design, stretch, log_odds, may_share, np.float32)
+            if all(has_eigenvalues_above(CLEAR_OF_FLOAT32, H, np.float32) for H in matrices):
+                return matrices
+            self._may_round = False
+        return self._compute(design, stretch, log_odds, may_share, np.float64)
+
+    def _compute(
+        self, design: np.ndarray, stretch: np.ndarray, log_odds: np.ndarray, may_share: bool,
+        dtype: type,
+    ) -> np.ndarray:  # fmt: skip
+        team, roots = self.team, root_weights(log_odds[0])
+        if len(log_odds) == 1:
+            return weighted_products(design, roots, dtype)[None]
+        matrices, own = np.empty((*stretch.shape, len(design))), np.ones(len(log_odds), bool)
+        if may_share and team.parts:
+            parts = [weighted_products(design[:, rows], roots[rows], dtype) for rows in team.parts]
+            matrices = np.tensordot(team.has_row[:, [rows.start for rows in team.parts]], parts, 1)
+            own = (np.abs(log_odds - log_odds[0]) * team.has_row).max(axis=1) > ALIKE
+        for f in np.flatnonzero(own):
+            roots = root_weights(log_odds[f]) * team.has_row[f]
+            matrices[f] = weighted_products(design, roots, dtype)
+        matrices *= stretch[:, None] * stretch[:, :, None]
+        return matrices
+
+
+def root_weights(log_odds: np.ndarray) -> np.ndarray:
+    """The square root of each row's p(1 - p)."""
+    root_odds = np.exp(np.abs(log_odds) / -2)
+    return root_odds / (1 + root_odds**2)
+
+
+def weighted_products(design: np.ndarray, roots: np.ndarray, dtype: type = float) -> np.ndarray:
+    m, roots = len(design), roots.astype(dtype)
+    total, step = np.zeros((m, m)), max(BLOCK_CELLS // m, 4 * m)
+    for start in range(0, len(roots), step):
+        weighted: np.ndarray = design[:, start : start + step].astype(dtype)
+        weighted *= roots[start : start + step]
+        total += weighted @ weighted.T
+    return total

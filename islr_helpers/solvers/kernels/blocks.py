@@ -1,0 +1,91 @@
+"""Products of a few vectors with chosen rows of a matrix, in place.
+
+BLAS would first copy the rows, which takes longer than the arithmetic.
+"""
+
+import numpy as np
+from numpy import ndarray
+
+from . import IS_COMPILED, compiled
+
+LINE = 8  # numbers in a cache line
+
+
+@compiled
+def aligned(height: int, width: int) -> ndarray:
+    """An empty matrix, at least so wide, whose rows start on cache lines: that halves the loads."""
+    width = LINE * (-(-width // LINE) | 1)  # an odd number of lines, so that columns spread out
+    space = np.empty(height * width + LINE)
+    start = (LINE - np.int64(space.ctypes.data) // 8 % LINE) % LINE
+    return space[start : start + height * width].reshape((height, width))
+
+
+if IS_COMPILED:
+
+    @compiled
+    def add_rows(
+        targets: ndarray, sign: float, weights: ndarray, rows: ndarray, which: ndarray,
+        start: int, stop: int,
+    ) -> None:  # fmt: skip
+        last = len(which) - 1
+        for q in range(0, len(which), 4):  # four rows at once, the last repeated to fill up
+            a, b = which[q], which[min(q + 1, last)]
+            c, d = which[min(q + 2, last)], which[min(q + 3, last)]
+            for f in range(len(targets)):
+                s, t = sign * weights[f, a], sign * (b != a) * weights[f, b]
+                u, v = sign * (c != b) * weights[f, c], sign * (d != c) * weights[f, d]
+                for i in range(np.uint64(start), np.uint64(stop)):
+                    targets[f, i] += (
+                        s * rows[a, i] + t * rows[b, i] + u * rows[c, i] + v * rows[d, i]
+                    )
+
+    @compiled
+    def add_dots(
+        totals: ndarray, sign: float, vectors: ndarray, rows: ndarray, which: ndarray,
+        start: int, stop: int,
+    ) -> None:  # fmt: skip
+        last = len(which) - 1
+        for q in range(0, len(which), 4):
+            a, b = which[q], which[min(q + 1, last)]
+            c, d = which[min(q + 2, last)], which[min(q + 3, last)]
+            for f in range(len(totals)):
+                s = t = u = v = 0.0
+                for i in range(np.uint64(start), np.uint64(stop)):
+                    x = vectors[f, i]
+                    s, t = s + x * rows[a, i], t + x * rows[b, i]
+                    u, v = u + x * rows[c, i], v + x * rows[d, i]
+                totals[f, a] += sign * s
+                totals[f, b] += sign * (b != a) * t
+                totals[f, c] += sign * (c != b) * u
+                totals[f, d] += sign * (d != c) * v
+
+    @compiled
+    def gather(
+        out: ndarray, source: ndarray, which: ndarray, places: ndarray, shift: ndarray,
+        scale: ndarray,
+    ) -> None:  # fmt: skip
+        for row, j in enumerate(which):
+            less, times = shift[j], scale[j]
+            for i in range(len(places)):
+                out[row, i] = (source[j, np.uint64(places[i])] - less) * times
+
+else:
+
+    def gather(
+        out: ndarray, source: ndarray, which: ndarray, places: ndarray, shift: ndarray,
+        scale: ndarray,
+    ) -> None:  # fmt: skip
+        picked = source[which][:, places]
+        out[:, : len(places)] = (picked - shift[which, None]) * scale[which, None]
+
+    def add_rows(
+        targets: ndarray, sign: float, weights: ndarray, rows: ndarray, which: ndarray,
+        start: int, stop: int,
+    ) -> None:  # fmt: skip
+        targets[:, start:stop] += sign * weights[:, which] @ rows[which, start:stop]
+
+    def add_dots(
+        totals: ndarray, sign: float, vectors: ndarray, rows: ndarray, which: ndarray,
+        start: int, stop: int,
+    ) -> None:  # fmt: skip
+        totals[:, which] += sign * vectors[:, start:stop] @ rows[which, start:stop].T

@@ -1,0 +1,108 @@
+"""A Cholesky factor that gains and loses columns.
+
+The matrix is ``scale[:, None] * H * scale``. ``R.T @ R`` is the part of it that belongs to the
+first k entries of `active`, with `extra` added down the diagonal.
+"""
+
+import numpy as np
+from numpy import ndarray
+
+from . import compiled
+from .blocks import LINE, add_dots, add_rows
+from .vectors import close_gap, dot, eliminate
+
+# Stiffening H by this share turns a step along dependent columns into a long one, which ends when
+# a coefficient reaches zero. It slows the steps a little, but does not move their goal.
+STIFFENING = 1e-11
+BATCH = 24  # columns that join in one pass over R
+
+
+@compiled
+def forward(R: ndarray, first: int, k: int, vectors: ndarray) -> None:
+    """Solve ``R.T @ x = vector`` in place, for rows that are zero before `first`."""
+    places = np.arange(k)
+    for start in range(first - first % LINE, k, LINE):
+        stop = min(start + LINE, k)
+        for i in range(np.uint64(start), np.uint64(stop)):
+            inverse = 1 / R[i, i]
+            for f in range(len(vectors)):
+                left = vectors[f, i]
+                for before in range(np.uint64(start), i):
+                    left -= vectors[f, before] * R[before, i]
+                vectors[f, i] = left * inverse
+        add_rows(vectors, -1.0, vectors, R, places[start:stop], stop, k)
+
+
+@compiled
+def backward(R: ndarray, k: int, vectors: ndarray) -> None:
+    """Solve ``R @ x = vectors[0]`` in place."""
+    places = np.arange(k)
+    for start in range((k - 1) // LINE * LINE, -1, -LINE):
+        stop = min(start + LINE, k)
+        add_dots(vectors, -1.0, vectors, R, places[start:stop], stop, k)
+        for i in range(stop - 1, start - 1, -1):
+            vectors[0, i] /= R[i, i]
+            for before in range(start, i):
+                vectors[0, before] -= vectors[0, i] * R[before, i]
+
+
+@compiled
+def extend(
+    H: ndarray, scale: ndarray, R: ndarray, active: ndarray, k: int, extra: ndarray,
+    newcomers: ndarray, is_choosy: bool, batch: ndarray,
+) -> int:  # fmt: skip
+    """Add the `newcomers`, and return the new k.
+
+    If it `is_choosy`, one that depends on the others comes in only as the first, since they may be
+    able to do its work.
+    """
+    before = k
+    for start in range(0, len(newcomers), BATCH):
+        some = newcomers[start : start + BATCH]
+        for c, j in enumerate(some):
+            for i in range(k):
+                other = np.uint64(active[i])
+                batch[c, i] = H[j, other] * scale[other] * scale[j]
+        forward(R, np.int64(0), k, batch[: len(some)])
+        for c, j in enumerate(some):
+            column, own = batch[c, :k], H[j, j] * scale[j] ** 2
+            extra[j] += STIFFENING * own
+            spare = own + extra[j] - dot(column, column)
+            if is_choosy and k > before and not spare > 1e-9 * own:
+                continue
+            R[k, k] = length = max(spare, STIFFENING * own, 1e-300) ** 0.5
+            for i in range(k):
+                R[i, k] = column[i]
+            for later in range(c + 1, len(some)):
+                product = H[j, some[later]] * scale[some[later]] * scale[j]
+                batch[later, k] = (product - dot(column, batch[later])) / length
+            active[k] = j
+            k += 1
+    return k
+
+
+@compiled
+def remove(R: ndarray, active: ndarray, k: int, position: int) -> None:
+    for i in range(k):
+        close_gap(R[i, max(position, i - 1) : k])
+    for i in range(position, k - 1):
+        active[i] = active[i + 1]
+        eliminate(R[i, i : k - 1], R[i + 1, i : k - 1])
+
+
+@compiled
+def modify(R: ndarray, k: int, factor: float, sign: float, vector: ndarray) -> bool:
+    """Multiply ``R.T @ R`` by factor squared, and add or subtract the outer product of `vector`,
+    which is used up. Return whether that left enough of every pivot to trust."""
+    for i in range(k):
+        old = factor * R[i, i]
+        square = old**2 + sign * vector[i] ** 2
+        if not square > 1e-6 * old**2:
+            return False
+        R[i, i] = new = square**0.5
+        cos, sin = new / old, vector[i] / old
+        keep, take = factor / cos, sign * sin / cos
+        for j in range(np.uint64(i + 1), np.uint64(k)):
+            R[i, j] = entry = keep * R[i, j] + take * vector[j]
+            vector[j] = cos * vector[j] - sin * entry
+    return True

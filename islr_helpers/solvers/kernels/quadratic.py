@@ -1,0 +1,208 @@
+"""Minimise a quadratic loss plus ``l1 * sum(|b|) + l2 / 2 * sum(b ** 2)``, by an active set.
+
+The loss is half an RSS or a deviance. ``scale[:, None] * H * scale`` holds its second derivatives,
+and `pull` minus its first. The first `free` coefficients have no penalty.
+
+A `face` is (R, active, signs, extra, counts): the factor of `cholesky.py` for the coefficients that
+are not held at zero, and their signs. R may have been made for another l2, which costs a few steps.
+"""
+
+import numpy as np
+from numpy import ndarray
+
+from . import WORK_PER_CALL, compiled
+from .blocks import add_dots, add_rows, aligned
+from .cholesky import BATCH, backward, extend, forward, remove
+from .vectors import close_gap, set_multiple
+
+# `counts` holds k, the l2 that R was made for, and the steps that this has cost so far.
+SIZE, SHIFT, WASTED = range(3)
+SLIGHT = 0.01  # beside a diagonal of 1
+MOST_STEPS = 9
+VECTORS = 6  # the first rows of `work`; the rest is for a batch of columns
+
+
+@compiled
+def workspace(m: int) -> ndarray:
+    return aligned(VECTORS + BATCH, m)
+
+
+@compiled
+def factorise(H: ndarray, scale: ndarray, l2: float, free: int, face: tuple, work: ndarray) -> None:
+    R, active, _, extra, counts = face
+    members = active[: int(counts[SIZE])].copy()
+    for j in members:
+        extra[j] = l2 if j >= free else 0.0
+    extend(H, scale, R, active, np.int64(0), extra, members, np.bool_(False), work[VECTORS:])
+    counts[SHIFT], counts[WASTED] = l2, 0
+
+
+@compiled
+def begin(
+    H: ndarray, scale: ndarray, coef: ndarray, l1: float, l2: float, free: int, face: tuple,
+    work: ndarray,
+) -> None:  # fmt: skip
+    """Set up the face that `coef` lies on."""
+    _, active, signs, _, counts = face
+    k = 0
+    for j in range(len(coef)):
+        smooth = j < free or l1 == 0
+        signs[j] = 0.0 if smooth else 1.0 if coef[j] > 0 else -1.0
+        if smooth or coef[j] != 0:
+            active[k] = j
+            k += 1
+    counts[SIZE] = k
+    factorise(H, scale, l2, free, face, work)
+
+
+@compiled
+def admit(
+    H: ndarray, scale: ndarray, pull: ndarray, least: float, face: tuple, work: ndarray
+) -> int:  # fmt: skip
+    """Make active the few coefficients whose pull is furthest above `least`, and count them."""
+    R, active, signs, extra, counts = face
+    k, strength, hopefuls, count = int(counts[SIZE]), work[0], np.empty(len(pull), np.int64), 0
+    for j in range(len(pull)):
+        strength[j] = abs(pull[j])
+    for i in range(k):
+        strength[active[i]] = 0.0
+    for j in range(len(pull)):
+        if strength[j] > least:
+            hopefuls[count] = j
+            count += 1
+    chosen = np.empty(min(count, 4 + k // 8), np.int64)
+    for place in range(len(chosen)):
+        best, most = -1, 0.0
+        for j in hopefuls[:count]:
+            if strength[j] > most:  # among equals the earlier column wins
+                best, most = j, strength[j] * (1 + 1e-11)
+        chosen[place], strength[best], extra[best] = best, 0.0, counts[SHIFT]
+        signs[best] = 1.0 if pull[best] > 0 else -1.0
+    counts[SIZE] = extend(H, scale, R, active, k, extra, chosen, np.bool_(True), work[VECTORS:])
+    return int(counts[SIZE]) - k
+
+
+@compiled
+def slide(
+    coef: ndarray, l2: float, free: int, goal: float, slight: float, face: tuple, work: ndarray
+) -> None:
+    """Close the gaps in work[0] to `goal`, by conjugate gradients, and drop any coefficient that
+    reaches zero on the way. An exact R needs one step.
+
+    The move goes in work[1], and the fall in the active pulls in work[2]. R gives that without H.
+    """
+    R, active, signs, extra, counts = face
+    gap, moved, fall, direction, image, step = work[0], work[1], work[2], work[3], work[4], work[5]
+    k, steps, last = int(counts[SIZE]), 0, 1.0
+    while k and steps < MOST_STEPS:
+        first = 0
+        while first < k and abs(gap[first]) <= slight:  # often all but the newcomers
+            gap[first] = 0.0
+            first += 1
+        if first == k:
+            break
+        set_multiple(step, 1.0, gap[:k])
+        forward(R, first, k, work[5:6])
+        backward(R, k, work[5:6])
+        now = slope = curve = bend = 0.0
+        for i in range(k):
+            now += gap[i] * step[i]
+        for i in range(k):  # `image` is R.T @ R @ direction
+            direction[i] = step[i] + (now / last * direction[i] if steps else 0.0)
+            image[i] = gap[i] + (now / last * image[i] if steps else 0.0)
+            slope, curve = slope + gap[i] * direction[i], curve + image[i] * direction[i]
+            bend += ((l2 if active[i] >= free else 0.0) - extra[active[i]]) * direction[i] ** 2
+        if not min(slope, curve) > 0:
+            break
+        length, leaving, worst = slope / max(curve + bend, curve / 4), -1, 0.0
+        for i in range(k):
+            j = active[i]
+            if signs[j] * (coef[j] + length * direction[i]) < 0:
+                length, leaving = -coef[j] / direction[i], i
+        for i in range(k):
+            j = active[i]
+            change = -coef[j] if i == leaving else length * direction[i]
+            fallen = length * image[i] - extra[j] * change
+            coef[j], moved[j], fall[j] = coef[j] + change, moved[j] + change, fall[j] + fallen
+            gap[i] -= fallen + (l2 * change if j >= free else 0.0)
+            worst = max(worst, abs(gap[i]))
+        if leaving >= 0:
+            close_gap(gap[leaving:k])
+            remove(R, active, k, leaving)
+            k, steps = k - 1, 0
+        elif worst <= goal:
+            break
+        else:
+            steps, last, counts[WASTED] = steps + 1, now, counts[WASTED] + 1
+    counts[SIZE] = k
+
+
+@compiled
+def update_pull(H: ndarray, scale: ndarray, pull: ndarray, face: tuple, work: ndarray) -> None:
+    """Account for a `slide`, from the rows of H that moved or from the inactive ones, if fewer."""
+    active, k, m = face[1], int(face[4][SIZE]), len(pull)
+    is_known, moved, fall, product = work[0], work[1], work[2], work[3]
+    for j in range(m):
+        is_known[j], moved[j], product[j] = 0.0, moved[j] * scale[j], 0.0
+    by_inactive, rows, count = 2 * k > m, np.empty(m, np.int64), 0
+    for i in range(k if by_inactive else 0):
+        is_known[active[i]] = 1.0
+    for j in range(m):
+        rows[count] = j
+        count += not is_known[j] if by_inactive else moved[j] != 0
+    if by_inactive:
+        add_dots(work[3:4], 1.0, work[1:2], H, rows[:count], np.int64(0), m)
+    else:
+        add_rows(work[3:4], 1.0, work[1:2], H, rows[:count], np.int64(0), m)
+    for j in range(m):
+        pull[j] -= fall[j] if is_known[j] else product[j] * scale[j]
+
+
+@compiled
+def minimise(
+    H: ndarray, scale: ndarray, pull: ndarray, coef: ndarray, l1: float, l2: float, free: int,
+    floor: float, face: tuple, work: ndarray,
+) -> bool:  # fmt: skip
+    """Move `coef` and `pull` to the exact minimum, and return whether that succeeded."""
+    _, active, signs, _, counts = face
+    idle = 0
+    for turn in range(100 + 2 * len(pull)):
+        has_looked = turn > 0 or not counts[SIZE]  # moving first spares most of the false entries
+        if has_looked:
+            idle = 0 if admit(H, scale, pull, l1 * (1 + 1e-10) + floor, face, work) else idle + 1
+        k, shift = int(counts[SIZE]), counts[SHIFT]
+        worst = size = 0.0
+        for i in range(k):
+            j = active[i]
+            work[0, i] = pull[j] - l1 * signs[j] - (l2 * coef[j] if j >= free else 0.0)
+            worst, size = max(worst, abs(work[0, i])), max(size, abs(pull[j]))
+        tolerance = 1e-9 * size + floor
+        if idle and (worst <= tolerance or idle > 2):
+            return True
+        if shift != l2 and (counts[WASTED] > k // 8 or idle > 1 or shift > 2 * l2 + SLIGHT):
+            ahead = 0.8 if shift > l2 and idle < 2 else 1.0  # so that it serves the next few too
+            factorise(H, scale, ahead * l2, free, face, work)
+        for j in range(len(pull)):
+            work[1, j] = work[2, j] = 0.0
+        # While columns may still enter, a rough answer will do.
+        goal = max(tolerance / 2, 0.0 if idle else worst / 8)
+        slide(coef, l2, free, goal, tolerance / 10, face, work)
+        update_pull(H, scale, pull, face, work)
+    return False
+
+
+@compiled
+def follow(
+    H: ndarray, scale: ndarray, pull: ndarray, coef: ndarray, l1s: ndarray, l2s: ndarray,
+    floor: float, face: tuple, found: ndarray, done: int,
+) -> int:  # fmt: skip
+    """Fill the rows of `found` from `done` on, and return how far that got, or -1 on failure."""
+    work, spent, free, counts = workspace(len(coef)), 0.0, np.int64(0), face[4]
+    if not counts[SIZE]:
+        begin(H, scale, coef, l1s[done], l2s[done], free, face, work)
+    while done < len(l1s) and spent < 10 * WORK_PER_CALL:
+        if not minimise(H, scale, pull, coef, l1s[done], l2s[done], free, floor, face, work):
+            return -1
+        set_multiple(found[done], 1.0, coef)
+        done, spent = done + 1, spent + counts[SIZE] ** 3 / 30 + 5 * counts[SIZE] * len(coef)
+    return done

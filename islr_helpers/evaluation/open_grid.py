@@ -32,7 +32,8 @@ def walk_grid(solver: Penalised, samples: FoldSamples, grid: np.ndarray) -> tupl
     squash = _squash(whole) if solver.family is BINOMIAL and not whole.wide else 1
     hidden_until = squash**2 * grid[-1]
     in_strides = samples.few and solver.walks_slowly(whole) and squash == 1
-    walker = Walker(solver, samples)
+    # On a very wide table a stride costs much the same whatever its length.
+    walker, shortest = Walker(solver, samples), STRIDE if whole.p > 15 * whole.n else 3
     stride, done, may_give_up = STRIDE if in_strides else len(grid), 0, False
 
     for _ in progress(count(), "Lowering lambda"):
@@ -44,13 +45,13 @@ def walk_grid(solver: Penalised, samples: FoldSamples, grid: np.ndarray) -> tupl
                 break
             raise
         if done < len(grid) and not last.is_little():
-            stride = STRIDE // 2 if last.is_little(2) else stride
+            stride = max(shortest, STRIDE // 2) if last.is_little(2) else stride
             continue  # the walk cannot end here, so the folds need not be scored yet
         curve = _Curve(walker.errors(), samples.folds, last)
         if in_strides:
             if curve.has_turned_up():
                 break
-            stride = curve.next_stride()
+            stride = max(shortest, curve.next_stride())
         if done == len(grid):
             may_hide = grid[-1] > hidden_until and last.rss > 0.01  # unless the classes are parted
             if grid[-1] < lowest or not (may_hide or curve.may_fall_further()):
@@ -79,7 +80,7 @@ class _Curve:
             return STRIDE // 2
         past, growth = len(self.mean) - 1 - self.best, (self.se[self.best] / self.rise) ** 0.5
         most = np.clip(past - 2, STRIDE // 2, STRIDE)  # just past the minimum, it is a poor guess
-        return int(np.clip(np.ceil(past * growth) - past, 3, most))
+        return int(min(np.ceil(past * growth) - past, most))
 
     def has_turned_up(self) -> bool:
         last = self.last

@@ -30,7 +30,7 @@ from ..support.threads import on_threads, work
 from .base import Method, Solver, fits_perfectly
 
 GRID_LENGTH = 100
-TALL = 8  # rows for each column, from which logistic folds are quicker as a team
+TALL = 5  # rows for each column, from which logistic folds are quicker as a team
 
 Walk = Callable[[np.ndarray], Fits]  # each call goes on to smaller lambdas than the last
 Walks = Callable[[np.ndarray], list[Fits]]

@@ -24,7 +24,7 @@ class Reach(NamedTuple):
 
 
 # Guess far ahead where checking the other columns is the main cost, and not where fitting is.
-FAR, NEAR, TEAM = Reach(10, 0.7, 0.6), Reach(5, 0.92, 0.9), Reach(10, 0.8, 0.6)
+FAR, NEAR, TEAM = Reach(10, 0.7, 0.6), Reach(4, 0.9, 0.9), Reach(10, 0.8, 0.6)
 LONGEST_STEP = 0.8  # a longer fall in lambda is taken in several steps
 MAX_COLUMNS = 5000
 # Below these, choosing among the columns costs more than it saves.
@@ -104,18 +104,16 @@ class Descent:
         """Count the first lambdas at which no other column should have been in."""
         values = (coef * self.team.stretch[:, columns]).reshape(level.size, -1) @ Z
         values += level.reshape(-1, 1)
-        residuals = self.family.prediction(values)
+        residuals = self.family.prediction(values).reshape(*level.shape, -1)
         np.subtract(self.team.y, residuals, residuals)
-        pulls = self.team.pulls(residuals.reshape(*level.shape, -1), 1 / self.l1, lambdas, columns)
-        missed = (np.abs(pulls) > lambdas[:, None, None] * (1 + 1e-9)).any(axis=1)
-        missed[:, columns] = False
+        residuals /= np.outer(lambdas, self.l1)[..., None]
+        missed, shares = self.team.screen(residuals, columns)
         wrong = missed.any(axis=1)
         right = int(wrong.argmax()) if wrong.any() else len(lambdas)
         self.missed = missed.any(axis=0) | (self.missed & (right == 0))
-        if right:
-            pull, at = (pulls[right - 2], lambdas[right - 2]) if right > 1 else (self.pull, self.at)
-            self.pull = pulls[right - 1]
-            self.trend = (self.pull - pull) / (lambdas[right - 1] - at or np.inf)
+        for last in range(max(right - 2, 0), right):
+            pull, at = shares(last) * lambdas[last], lambdas[last]
+            self.pull, self.at, self.trend = pull, at, (pull - self.pull) / (at - self.at or np.inf)
         return right
 
     def _candidates(self, lowest: float) -> np.ndarray:

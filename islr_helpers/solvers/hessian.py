@@ -8,8 +8,8 @@ import numpy as np
 from .summaries import BLOCK_CELLS, has_eigenvalues_above
 from .team import Team
 
-ALIKE = 1.5  # a fold whose log-odds are all this near the leader's can use the leader's weights
-COSTLY = 1e7  # multiplications, from which float32 pays
+ALIKE = 0.4  # where the folds' log-odds are this near the leader's, its weight serves them all
+COSTLY = 3e6  # multiplications, from which float32 pays
 CLEAR_OF_FLOAT32 = 1e-3  # an eigenvalue, beside a diagonal of 1
 
 
@@ -34,17 +34,17 @@ class Hessians:
         self, design: np.ndarray, stretch: np.ndarray, log_odds: np.ndarray, may_share: bool,
         dtype: type,
     ) -> np.ndarray:  # fmt: skip
-        team, roots = self.team, root_weights(log_odds[0])
+        team = self.team
         if len(log_odds) == 1:
-            return weighted_products(design, roots, dtype)[None]
-        matrices, own = np.empty((*stretch.shape, len(design))), np.ones(len(log_odds), bool)
-        if may_share and team.parts:
+            return weighted_products(design, root_weights(log_odds[0]), dtype)[None]
+        is_shared = (np.abs(log_odds - log_odds[0]) * team.has_row).max(axis=0) < ALIKE
+        is_shared &= may_share and bool(team.parts)
+        rest, has_row, own = (rows[:, ~is_shared] for rows in (design, team.has_row, log_odds))
+        matrices = np.array([weighted_products(rest, r, dtype) for r in has_row * root_weights(own)])
+        if is_shared.any():
+            roots = root_weights(log_odds[0]) * is_shared
             parts = [weighted_products(design[:, rows], roots[rows], dtype) for rows in team.parts]
-            matrices = np.tensordot(team.has_row[:, [rows.start for rows in team.parts]], parts, 1)
-            own = (np.abs(log_odds - log_odds[0]) * team.has_row).max(axis=1) > ALIKE
-        for f in np.flatnonzero(own):
-            roots = root_weights(log_odds[f]) * team.has_row[f]
-            matrices[f] = weighted_products(design, roots, dtype)
+            matrices += np.tensordot(team.has_row[:, [rows.start for rows in team.parts]], parts, 1)
         matrices *= stretch[:, None] * stretch[:, :, None]
         return matrices
 

@@ -59,9 +59,8 @@ class Newton:
         for _ in progress(count(), "Fitting"):
             if self._patience <= 0:
                 self._H = self._hessians(design, stretch, log_odds, may_share=stalled < 2)
-                self._patience = (3 + len(design) / 15) * len(
-                    coef
-                ) ** 0.75  # what they cost, in steps
+                cost = 3 + len(design) / 15 + 2e4 / design.size  # of a new one, in steps
+                self._patience = cost * len(coef) ** 0.75
             before = done
             done, self._patience = follow(self._H, *problem, done, self._patience)
             stalled = stalled + 1 if done == before else 0

@@ -4,7 +4,7 @@ On a tall table, nearly all of a logistic fit is passes over the rows. One pass 
 fold, and so can one set of weighted cross-products. A team may also be one sample alone.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property
 
 import numpy as np
@@ -72,31 +72,28 @@ class Team:
         gather(out[spare_rows:], leader.data.by_column, which, rows, *scaling)
         return out
 
-    def pulls(
-        self, residuals: np.ndarray, gain: np.ndarray, bars: np.ndarray, unwanted: np.ndarray
-    ) -> np.ndarray:
-        """`gain` times each member's residuals times every scaled predictor, to about five digits.
+    def screen(
+        self, residuals: np.ndarray, unwanted: np.ndarray
+    ) -> tuple[np.ndarray, Callable[[int], np.ndarray]]:
+        """Multiply several sets of the members' residuals by every scaled predictor.
 
-        There is a set of `residuals` for each of the `bars`. A predictor that comes near a bar gets
-        all its digits, unless it is `unwanted`.
+        Return which predictors, the `unwanted` aside, exceed 1 in size for some member in each set.
+        That is exact. Also return a function that gives one set's products, to about five digits.
         """
-        leader, shape = self.leader, (*residuals.shape[:2], -1)
+        leader, sets, (rough, lengths) = self.leader, len(residuals), self.leader.data.rough
         residuals -= (np.vecdot(residuals, self.has_row) / self.sizes)[..., None]
         residuals *= self.has_row
-        (rough, lengths), residuals = leader.data.rough, residuals.reshape(-1, leader.n)
-        gain = gain[:, None] * self.stretch
-        sizes = np.sqrt(np.vecdot(residuals, residuals)) + 1e-300
-        units = np.divide(residuals, sizes[:, None], np.empty(residuals.shape, np.float32))
+        residuals = residuals.reshape(-1, leader.n)
+        size = np.vecdot(residuals, residuals).max() ** 0.5 + 1e-300
+        units = np.divide(residuals, size, np.empty(residuals.shape, np.float32))
         if self.rows is not None:  # zeros at the other rows spare a copy of the data
             units = np.array([np.bincount(self.rows, row, len(rough.T)) for row in units], "f")
-        pulls = np.multiply((rough @ units.T).T, sizes[:, None], order="C").reshape(shape)
-        pulls *= (widths := gain * (lengths * leader.scaling.shrink))
-        rounding = 5e-7 * len(rough.T) ** 0.5 * (sizes.reshape(shape) / bars[:, None, None]).max()
-        nearest = (np.abs(pulls) / bars[:, None, None]).max(axis=0) + rounding * widths
-        doubtful = (nearest > 1).any(axis=0)
-        doubtful[unwanted] = False
-        which = np.flatnonzero(doubtful)
-        for some in (which[start : start + 256] for start in range(0, len(which), 256)):
-            exact = residuals @ self.columns(some)[:, : leader.n].T
-            pulls[..., some] = exact.reshape(*shape[:2], len(some)) * gain[:, some]
-        return pulls
+        shares = np.ascontiguousarray((rough @ units.T).T).reshape(sets, -1, leader.p)
+        widths = self.stretch * (size * lengths * leader.scaling.shrink)
+        at_most = (np.abs(shares).max(axis=0) + 5e-7 * len(rough.T) ** 0.5) * widths
+        at_most[:, unwanted] = 0
+        doubtful, exceed = np.flatnonzero(at_most.max(axis=0) > 1), np.zeros((sets, leader.p), bool)
+        for some in (doubtful[start : start + 256] for start in range(0, len(doubtful), 256)):
+            exact = (residuals @ self.columns(some)[:, : leader.n].T).reshape(sets, -1, len(some))
+            exceed[:, some] = (np.abs(exact) * self.stretch[:, some] > 1 + 1e-9).any(axis=1)
+        return exceed, lambda place: shares[place] * widths

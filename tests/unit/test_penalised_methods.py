@@ -204,6 +204,5 @@ def test_a_pull_that_passes_its_bar_by_a_hair_is_not_lost_to_float32():
     team = Team(Sample(prepare(X, residual)))
     right = residual @ (X - X.mean(axis=0)) / (X.std(axis=0) * 50**0.5)
     for j, pull in enumerate(right):
-        bar = np.array([abs(pull) * (1 - 1e-10)])
-        pulls = team.pulls(np.array([[residual]]), np.ones(1), bar, np.empty(0, int))
-        assert abs(pulls[0, 0, j]) > bar[0]
+        above_and_below = np.array([[residual * (1 + 2e-9)], [residual * (1 - 2e-9)]]) / pull
+        assert team.screen(above_and_below, np.empty(0, int))[0][:, j].tolist() == [True, False]

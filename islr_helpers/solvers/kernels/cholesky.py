@@ -30,7 +30,8 @@ def forward(R: ndarray, first: int, k: int, vectors: ndarray) -> None:
                 for before in range(np.uint64(start), i):
                     left -= vectors[f, before] * R[before, i]
                 vectors[f, i] = left * inverse
-        add_rows(vectors, -1.0, vectors, R, places[start:stop], stop, k)
+        if stop < k:
+            add_rows(vectors, -1.0, vectors, R, places[start:stop], stop, k)
 
 
 @compiled
@@ -39,7 +40,8 @@ def backward(R: ndarray, k: int, vectors: ndarray) -> None:
     places = np.arange(k)
     for start in range((k - 1) // LINE * LINE, -1, -LINE):
         stop = min(start + LINE, k)
-        add_dots(vectors, -1.0, vectors, R, places[start:stop], stop, k)
+        if stop < k:
+            add_dots(vectors, -1.0, vectors, R, places[start:stop], stop, k)
         for i in range(stop - 1, start - 1, -1):
             vectors[0, i] /= R[i, i]
             for before in range(start, i):

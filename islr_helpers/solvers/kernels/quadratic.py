@@ -70,6 +70,8 @@ def admit(
         if strength[j] > least:
             hopefuls[count] = j
             count += 1
+    if not count:
+        return 0
     chosen = np.empty(min(count, 4 + k // 8), np.int64)
     for place in range(len(chosen)):
         best, most = -1, 0.0

@@ -24,8 +24,8 @@ class FoldSamples:
         self.folds, self.data = folds, folds.data
         n, p = self.data.X.shape
         self.few = len(self) <= FEW_FOLDS
-        self._tests = tests = [Sample(self.data, fold.test) for fold in folds.each]
-        self._moments = cache(lambda: list(leave_each_out([test.moments for test in tests])))
+        self._tests = tests = cache(lambda: [Sample(folds.data, fold.test) for fold in folds.each])
+        self._moments = cache(lambda: list(leave_each_out([test.moments for test in tests()])))
         # Cross-products merge fastest, but only a triangle suits ill-conditioned data.
         self._by_moments = folds.tile and self.few and n * p**2 > 1e6
         self.whole = Sample(self.data, merged=None if self.data.classes else self._merged(0))
@@ -44,7 +44,7 @@ class FoldSamples:
         return (lambda: moments()[place]) if self._by_moments else None
 
     def _merge_triangles(self) -> Iterator[Triangle]:
-        return leave_each_out([test.triangle for test in self._tests])
+        return leave_each_out([test.triangle for test in self._tests()])
 
     def __len__(self) -> int:
         return len(self.folds.each)
@@ -73,7 +73,7 @@ class FoldSamples:
         if self._by_triangles:
             triangles = islice(self._triangles if self.few else self._merge_triangles(), 1, None)
         merged = map(self._merged, count(1))
-        yield from map(self._pair, self.folds.each, self._tests, merged, triangles)
+        yield from map(self._pair, self.folds.each, self._tests(), merged, triangles)
 
     def _pair(self, fold: Fold, test: Sample | None = None, *summaries: Any) -> tuple:
         data, n = self.data, len(self.data.y)

@@ -39,11 +39,16 @@ def _towards_the_columns(loadings: np.ndarray) -> np.ndarray:
 def pls(factor: Factor, count: int) -> tuple[np.ndarray, np.ndarray]:
     from .kernels import WORK_PER_CALL
     from .kernels.active_set import add_pls_components
+    from .kernels.blocks import aligned
 
-    matrix, residual = np.ascontiguousarray(factor.core.matrix), factor.core.y.copy()
-    *vectors, coef = np.zeros((4, count + 1, factor.rank))
+    rank = factor.rank
+    room = aligned(1 + rank + 4 * (count + 1), rank)
+    room[:] = 0
+    residual, matrix, rest = room[0], room[1 : 1 + rank], room[1 + rank :]
+    residual[:rank], matrix[:, :rank] = factor.core.y, factor.core.matrix
+    *vectors, coef = rest.reshape(4, count + 1, -1)
     negligible, step = 1e-15 * factor.scaling.tss**0.5, 1 + WORK_PER_CALL // (1 + 4 * matrix.size)
     for start in progress(starts := range(0, count, step), "Adding components", len(starts)):
         stop = min(start + step, count)
         add_pls_components(matrix, residual, start, stop, *vectors, coef, negligible)
-    return coef, vectors[-1][:count]
+    return coef[:, :rank], vectors[-1][:count, :rank]

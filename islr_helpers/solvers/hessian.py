@@ -40,7 +40,9 @@ class Hessians:
         is_shared = (np.abs(log_odds - log_odds[0]) * team.has_row).max(axis=0) < ALIKE
         is_shared &= may_share and bool(team.parts)
         rest, has_row, own = (rows[:, ~is_shared] for rows in (design, team.has_row, log_odds))
-        matrices = np.array([weighted_products(rest, r, dtype) for r in has_row * root_weights(own)])
+        matrices = np.array(
+            [weighted_products(rest, r, dtype) for r in has_row * root_weights(own)]
+        )
         if is_shared.any():
             roots = root_weights(log_odds[0]) * is_shared
             parts = [weighted_products(design[:, rows], roots[rows], dtype) for rows in team.parts]

@@ -14,6 +14,7 @@ from .vectors import (
     add_multiple,
     back_substitute,
     close_gap,
+    comes_first,
     dot,
     eliminate,
     forward_substitute,
@@ -132,12 +133,6 @@ def best_addition(
         if gains[j] >= most - slack and spare[0, j] > longest * (1 + 1e-6):
             best, longest = j, spare[0, j]
     return best
-
-
-@compiled
-def comes_first(level: float, column: int, rival_level: float, rival: int) -> bool:
-    """Among equals the earlier column wins, so that rounding never decides."""
-    return level > rival_level * (1 - 1e-11 if column < rival else 1 + 1e-11)
 
 
 @compiled

@@ -50,29 +50,31 @@ def backward(R: ndarray, k: int, vectors: ndarray) -> None:
 
 @compiled
 def extend(
-    H: ndarray, scale: ndarray, R: ndarray, active: ndarray, k: int, extra: ndarray,
-    newcomers: ndarray, is_choosy: bool, batch: ndarray,
+    H: ndarray, scale: ndarray, R: ndarray, active: ndarray, extra: ndarray, k: int, count: int,
+    least_share: float, batch: ndarray,
 ) -> int:  # fmt: skip
-    """Add the `newcomers`, and return the new k.
+    """Add the next `count` entries of `active`, and return the new k.
 
-    If it `is_choosy`, one that depends on the others comes in only as the first, since they may be
-    able to do its work.
+    A column is turned away if the others explain all but `least_share` of it, since they may be
+    able to do its work. The first always gets in.
     """
     before = k
-    for start in range(0, len(newcomers), BATCH):
-        some = newcomers[start : start + BATCH]
-        for c, j in enumerate(some):
+    for start in range(before, before + count, BATCH):
+        some = active[start : min(start + BATCH, before + count)]
+        for c in range(len(some)):
+            row, own_scale = H[some[c]], scale[some[c]]
             for i in range(k):
                 other = np.uint64(active[i])
-                batch[c, i] = H[j, other] * scale[other] * scale[j]
+                batch[c, i] = row[other] * scale[other] * own_scale
         forward(R, np.int64(0), k, batch[: len(some)])
-        for c, j in enumerate(some):
-            column, own = batch[c, :k], H[j, j] * scale[j] ** 2
+        for c in range(len(some)):
+            j, column = some[c], batch[c, :k]
+            own = H[j, j] * scale[j] ** 2
             extra[j] += STIFFENING * own
             spare = own + extra[j] - dot(column, column)
-            if is_choosy and k > before and not spare > 1e-9 * own:
+            if k > before and spare <= least_share * own:
                 continue
-            R[k, k] = length = max(spare, STIFFENING * own, 1e-300) ** 0.5
+            R[k, k] = length = max(spare, STIFFENING * own + 1e-300) ** 0.5
             for i in range(k):
                 R[i, k] = column[i]
             for later in range(c + 1, len(some)):

@@ -14,7 +14,7 @@ from numpy import ndarray
 from . import WORK_PER_CALL, compiled
 from .blocks import add_dots, add_rows, aligned
 from .cholesky import modify
-from .quadratic import SHIFT, SIZE, begin, factorise, minimise, workspace
+from .quadratic import SHIFT, SIZE, UNMADE, WORK_ROWS, begin, minimise
 from .vectors import add_multiple, dot, set_multiple
 
 ROWS_AT_ONCE = 768  # so that they are still in the cache when the residuals need them
@@ -89,9 +89,9 @@ def is_sure_to_fall(pull: ndarray, last: ndarray, moved: float) -> bool:
 @compiled
 def learn(
     H: ndarray, pull: ndarray, last: ndarray, notes: ndarray, face: tuple, work: ndarray
-) -> bool:
+) -> None:
     """Scale H to the rows' variance, then mend it by BFGS: it expected one fall of the pull, but
-    another was seen. Return whether the face's factor could follow."""
+    another was seen. The face's factor follows."""
     R, active, _, extra, counts = face
     step, expected, seen, diagonal = last[STEP], last[EXPECTED_FALL], work[2, : len(H)], 0.0
     for j in range(len(H)):
@@ -107,7 +107,8 @@ def learn(
             H[j, i] = growth * H[j, i] + up * seen[i] - down * expected[i]
     for i in range(k):
         work[0, i], work[1, i] = gain**0.5 * seen[active[i]], loss**0.5 * expected[active[i]]
-    return modify(R, k, growth**0.5, 1.0, work[0]) and modify(R, k, 1.0, -1.0, work[1])
+    if not (modify(R, k, growth**0.5, 1.0, work[0]) and modify(R, k, 1.0, -1.0, work[1])):
+        counts[SHIFT] = UNMADE
 
 
 @compiled
@@ -122,19 +123,15 @@ def follow(
     (count, m), n, free = coef.shape, rows[2].shape[1], np.int64(1)
     Rs, actives = aligned(count * m, m), np.empty((count, m), np.int64)
     signs, extras, counts = np.empty((count, m)), np.empty((count, m)), np.empty((count, 3))
-    notes, last, work, unit = (
-        np.empty((count, 5)),
-        np.empty((count, 3, m)),
-        workspace(m),
-        np.ones(m),
-    )
+    notes, last = np.empty((count, 5)), np.empty((count, 3, m))
+    work, unit = aligned(np.int64(WORK_ROWS), m), np.ones(m)
 
     def face(f: int) -> tuple:
         return Rs[f * m : (f + 1) * m], actives[f], signs[f], extras[f], counts[f]
 
     f: Any
     for f in range(count):
-        begin(H[f], unit, coef[f], l1s[done, f], l2s[done, f], free, face(f), work)
+        begin(coef[f], l1s[done, f], l2s[done, f], free, face(f))
         notes[f, MODELLED_VARIANCE] = H[f, 0, 0]
     spent = 0.0
     while done < len(l1s) and spent < 10 * WORK_PER_CALL and patience > 0:
@@ -164,9 +161,8 @@ def follow(
                     evaluate(rows, waiting[place : place + 1], coef, pull, notes)
                 patience -= turn > (1 if close_enough[f] else 2)
                 is_stale |= share < 1 or moved > 2 or (turn > 1 and notes[f, RATE] > 0.3)
-                may_learn = turn < 2 and moved > 1e-4 and not is_stale
-                if may_learn and not learn(H[f], pull[f], last[f], notes[f], face(f), work):
-                    factorise(H[f], unit, l2[f], free, face(f), work)
+                if turn < 2 and moved > 1e-4 and not is_stale:
+                    learn(H[f], pull[f], last[f], notes[f], face(f), work)
             if is_stale:
                 return done, 0.0
         for f in range(count):

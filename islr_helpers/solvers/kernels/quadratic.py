@@ -13,35 +13,19 @@ from numpy import ndarray
 from . import WORK_PER_CALL, compiled
 from .blocks import add_dots, add_rows, aligned
 from .cholesky import BATCH, backward, extend, forward, remove
-from .vectors import close_gap, set_multiple
+from .vectors import close_gap, comes_first, set_multiple
 
 # `counts` holds k, the l2 that R was made for, and the steps that this has cost so far.
 SIZE, SHIFT, WASTED = range(3)
+UNMADE = np.inf  # as that l2, it asks for a new R
 SLIGHT = 0.01  # beside a diagonal of 1
 MOST_STEPS = 9
 VECTORS = 6  # the first rows of `work`; the rest is for a batch of columns
+WORK_ROWS = VECTORS + BATCH
 
 
 @compiled
-def workspace(m: int) -> ndarray:
-    return aligned(VECTORS + BATCH, m)
-
-
-@compiled
-def factorise(H: ndarray, scale: ndarray, l2: float, free: int, face: tuple, work: ndarray) -> None:
-    R, active, _, extra, counts = face
-    members = active[: int(counts[SIZE])].copy()
-    for j in members:
-        extra[j] = l2 if j >= free else 0.0
-    extend(H, scale, R, active, np.int64(0), extra, members, np.bool_(False), work[VECTORS:])
-    counts[SHIFT], counts[WASTED] = l2, 0
-
-
-@compiled
-def begin(
-    H: ndarray, scale: ndarray, coef: ndarray, l1: float, l2: float, free: int, face: tuple,
-    work: ndarray,
-) -> None:  # fmt: skip
+def begin(coef: ndarray, l1: float, l2: float, free: int, face: tuple) -> None:
     """Set up the face that `coef` lies on."""
     _, active, signs, _, counts = face
     k = 0
@@ -51,37 +35,31 @@ def begin(
         if smooth or coef[j] != 0:
             active[k] = j
             k += 1
-    counts[SIZE] = k
-    factorise(H, scale, l2, free, face, work)
+    counts[SIZE], counts[SHIFT], counts[WASTED] = k, UNMADE if k else l2, 0
 
 
 @compiled
-def admit(
-    H: ndarray, scale: ndarray, pull: ndarray, least: float, face: tuple, work: ndarray
-) -> int:  # fmt: skip
-    """Make active the few coefficients whose pull is furthest above `least`, and count them."""
-    R, active, signs, extra, counts = face
-    k, strength, hopefuls, count = int(counts[SIZE]), work[0], np.empty(len(pull), np.int64), 0
+def choose(pull: ndarray, least: float, face: tuple, strength: ndarray) -> int:
+    """Queue up behind the active ones the few whose pull is furthest above `least`. Count them."""
+    _, active, signs, extra, counts = face
+    k = end = int(counts[SIZE])
     for j in range(len(pull)):
         strength[j] = abs(pull[j])
     for i in range(k):
         strength[active[i]] = 0.0
     for j in range(len(pull)):
         if strength[j] > least:
-            hopefuls[count] = j
-            count += 1
-    if not count:
-        return 0
-    chosen = np.empty(min(count, 4 + k // 8), np.int64)
-    for place in range(len(chosen)):
-        best, most = -1, 0.0
-        for j in hopefuls[:count]:
-            if strength[j] > most:  # among equals the earlier column wins
-                best, most = j, strength[j] * (1 + 1e-11)
-        chosen[place], strength[best], extra[best] = best, 0.0, counts[SHIFT]
-        signs[best] = 1.0 if pull[best] > 0 else -1.0
-    counts[SIZE] = extend(H, scale, R, active, k, extra, chosen, np.bool_(True), work[VECTORS:])
-    return int(counts[SIZE]) - k
+            active[end] = j
+            end += 1
+    count = min(end - k, 4 + k // 8)
+    for place in range(k, k + count):
+        for i in range(place + 1, end):
+            j, best = active[i], active[place]
+            if comes_first(strength[j], j, strength[best], best):
+                active[place], active[i] = j, best
+        best = active[place]
+        signs[best], extra[best] = 1.0 if pull[best] > 0 else -1.0, counts[SHIFT]
+    return count
 
 
 @compiled
@@ -116,7 +94,7 @@ def slide(
             bend += ((l2 if active[i] >= free else 0.0) - extra[active[i]]) * direction[i] ** 2
         if not min(slope, curve) > 0:
             break
-        length, leaving, worst = slope / max(curve + bend, curve / 4), -1, 0.0
+        length, leaving, worst = slope / max(curve + bend, curve / 4), int(np.int64(-1)), 0.0
         for i in range(k):
             j = active[i]
             if signs[j] * (coef[j] + length * direction[i]) < 0:
@@ -166,13 +144,14 @@ def minimise(
     floor: float, face: tuple, work: ndarray,
 ) -> bool:  # fmt: skip
     """Move `coef` and `pull` to the exact minimum, and return whether that succeeded."""
-    _, active, signs, _, counts = face
-    idle = 0
+    R, active, signs, extra, counts = face
+    idle, batch = 0, work[VECTORS:]
     for turn in range(100 + 2 * len(pull)):
-        has_looked = turn > 0 or not counts[SIZE]  # moving first spares most of the false entries
-        if has_looked:
-            idle = 0 if admit(H, scale, pull, l1 * (1 + 1e-10) + floor, face, work) else idle + 1
         k, shift = int(counts[SIZE]), counts[SHIFT]
+        if turn or not k:  # moving the active ones first spares most of the false entries
+            queued = choose(pull, l1 * (1 + 1e-10) + floor, face, work[0])
+            counts[SIZE] = k = extend(H, scale, R, active, extra, k, queued, 1e-9, batch)
+            idle = 0 if queued else idle + 1
         worst = size = 0.0
         for i in range(k):
             j = active[i]
@@ -182,8 +161,12 @@ def minimise(
         if idle and (worst <= tolerance or idle > 2):
             return True
         if shift != l2 and (counts[WASTED] > k // 8 or idle > 1 or shift > 2 * l2 + SLIGHT):
-            ahead = 0.8 if shift > l2 and idle < 2 else 1.0  # so that it serves the next few too
-            factorise(H, scale, ahead * l2, free, face, work)
+            # For a falling l2, aim ahead, so that the factor serves the next few too.
+            shift = 0.8 * l2 if l2 < shift < UNMADE and idle < 2 else l2
+            for i in range(k):
+                extra[active[i]] = shift if active[i] >= free else 0.0
+            extend(H, scale, R, active, extra, np.int64(0), k, -np.inf, batch)
+            counts[SHIFT], counts[WASTED] = shift, 0
         for j in range(len(pull)):
             work[1, j] = work[2, j] = 0.0
         # While columns may still enter, a rough answer will do.
@@ -199,9 +182,9 @@ def follow(
     floor: float, face: tuple, found: ndarray, done: int,
 ) -> int:  # fmt: skip
     """Fill the rows of `found` from `done` on, and return how far that got, or -1 on failure."""
-    work, spent, free, counts = workspace(len(coef)), 0.0, np.int64(0), face[4]
+    work, spent, free, counts = aligned(np.int64(WORK_ROWS), len(coef)), 0.0, np.int64(0), face[4]
     if not counts[SIZE]:
-        begin(H, scale, coef, l1s[done], l2s[done], free, face, work)
+        begin(coef, l1s[done], l2s[done], free, face)
     while done < len(l1s) and spent < 10 * WORK_PER_CALL:
         if not minimise(H, scale, pull, coef, l1s[done], l2s[done], free, floor, face, work):
             return -1

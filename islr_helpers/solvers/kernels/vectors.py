@@ -73,6 +73,12 @@ def eliminate(upper: ndarray, lower: ndarray) -> tuple[float, float]:
 
 
 @compiled
+def comes_first(level: float, column: int, rival_level: float, rival: int) -> bool:
+    """Among equals the earlier column wins, so that rounding never decides."""
+    return level > rival_level * (1 - 1e-11 if column < rival else 1 + 1e-11)
+
+
+@compiled
 def tie_slack(loss: float, floor: float) -> float:
     """How far rounding could move a loss that cannot be told from 0 below `floor`."""
     return 1e-10 * loss + 2 * (loss * floor) ** 0.5 + floor

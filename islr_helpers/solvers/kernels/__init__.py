@@ -48,14 +48,19 @@ WORK_PER_SECOND = 10**9 if IS_COMPILED else 3 * 10**6
 WORK_PER_CALL = WORK_PER_SECOND // 10
 
 
-def compiled(function: Callable) -> Any:
+def compiled(function: Callable, inline: str = "never") -> Any:
     if not IS_COMPILED:
         return function
     function.__qualname__ += f"_{_SHARED_CODE:x}"
     # Reordering sums lets them run in vector registers; NaN and infinity keep their meaning.
     options: dict = {"fastmath": {"reassoc", "contract"}, "error_model": "numpy", "nogil": True}
-    options["no_cfunc_wrapper"] = True  # unused, and slow to compile
+    options |= {"inline": inline, "no_cfunc_wrapper": True}  # that is unused, and slow to compile
     try:
         return numba.njit(cache=True, **options)(function)
     except RuntimeError:  # neither the package nor the user's cache folder is writable
         return numba.njit(**options)(function)
+
+
+def inlined(function: Callable) -> Any:
+    """For a link in a long chain of calls, since each link would compile all below it again."""
+    return compiled(function, inline="always")

@@ -7,7 +7,7 @@ first k entries of `active`, with `extra` added down the diagonal.
 import numpy as np
 from numpy import ndarray
 
-from . import compiled
+from . import compiled, inlined
 from .blocks import LINE, add_dots, add_rows
 from .vectors import close_gap, dot, eliminate
 
@@ -34,7 +34,7 @@ def forward(R: ndarray, first: int, k: int, vectors: ndarray) -> None:
             add_rows(vectors, -1.0, vectors, R, places[start:stop], stop, k)
 
 
-@compiled
+@inlined
 def backward(R: ndarray, k: int, vectors: ndarray) -> None:
     """Solve ``R @ x = vectors[0]`` in place."""
     places = np.arange(k)

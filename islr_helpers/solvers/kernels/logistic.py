@@ -28,11 +28,11 @@ def evaluate(rows: tuple, fits: ndarray, coef: ndarray, pull: ndarray, notes: nd
     """Fill `log_odds` and `pull`. Note the most that a row has moved, and the mean p(1 - p)."""
     columns, stretch, sides, log_odds = rows
     m, n, count = coef.shape[1], sides.shape[1], 0
-    weights, totals, used = np.empty((len(fits), m)), np.zeros((len(fits), m)), np.arange(m)
+    weights, totals, used = np.empty((len(fits), m)), np.empty((len(fits), m)), np.arange(m)
     for j in range(m):
         is_used = False
         for place, f in enumerate(fits):
-            weights[place, j] = coef[f, j] * stretch[f, j]
+            weights[place, j], totals[place, j] = coef[f, j] * stretch[f, j], 0.0
             is_used |= coef[f, j] != 0
         used[count] = j
         count += is_used
@@ -124,7 +124,7 @@ def follow(
     Rs, actives = aligned(count * m, m), np.empty((count, m), np.int64)
     signs, extras, counts = np.empty((count, m)), np.empty((count, m)), np.empty((count, 3))
     notes, last = np.empty((count, 5)), np.empty((count, 3, m))
-    work, unit = aligned(np.int64(WORK_ROWS), m), np.ones(m)
+    work, unit = aligned(np.int64(WORK_ROWS), m), rows[1][0]  # the first fit is not stretched
 
     def face(f: int) -> tuple:
         return Rs[f * m : (f + 1) * m], actives[f], signs[f], extras[f], counts[f]
@@ -143,8 +143,8 @@ def follow(
                 notes[f, GAP] = notes[f, GAP] if turn else 0.0
                 set_multiple(last[f, STEP], 1.0, coef[f])
                 set_multiple(last[f, OLD_PULL], 1.0, pull[f])
-                problem = H[f], unit, pull[f], coef[f], l1[f], l2[f], free, floor
-                if not minimise(*problem, face(f), work):
+                at = face(f)
+                if not minimise(H[f], unit, pull[f], coef[f], l1[f], l2[f], free, floor, at, work):
                     return -1, patience
                 if not is_final(coef[f], pull[f], last[f], notes[f], floor, close_enough[f]):
                     waiting[unfinished] = f

@@ -10,7 +10,7 @@ are not held at zero, and their signs. R may have been made for another l2, whic
 import numpy as np
 from numpy import ndarray
 
-from . import WORK_PER_CALL, compiled
+from . import WORK_PER_CALL, compiled, inlined
 from .blocks import add_dots, add_rows, aligned
 from .cholesky import BATCH, backward, extend, forward, remove
 from .vectors import close_gap, comes_first, set_multiple
@@ -38,7 +38,7 @@ def begin(coef: ndarray, l1: float, l2: float, free: int, face: tuple) -> None:
     counts[SIZE], counts[SHIFT], counts[WASTED] = k, UNMADE if k else l2, 0
 
 
-@compiled
+@inlined
 def choose(pull: ndarray, least: float, face: tuple, strength: ndarray) -> int:
     """Queue up behind the active ones the few whose pull is furthest above `least`. Count them."""
     _, active, signs, extra, counts = face
@@ -62,7 +62,7 @@ def choose(pull: ndarray, least: float, face: tuple, strength: ndarray) -> int:
     return count
 
 
-@compiled
+@inlined
 def slide(
     coef: ndarray, l2: float, free: int, goal: float, slight: float, face: tuple, work: ndarray
 ) -> None:
@@ -117,7 +117,7 @@ def slide(
     counts[SIZE] = k
 
 
-@compiled
+@inlined
 def update_pull(H: ndarray, scale: ndarray, pull: ndarray, face: tuple, work: ndarray) -> None:
     """Account for a `slide`, from the rows of H that moved or from the inactive ones, if fewer."""
     active, k, m = face[1], int(face[4][SIZE]), len(pull)
@@ -138,7 +138,7 @@ def update_pull(H: ndarray, scale: ndarray, pull: ndarray, face: tuple, work: nd
         pull[j] -= fall[j] if is_known[j] else product[j] * scale[j]
 
 
-@compiled
+@inlined
 def minimise(
     H: ndarray, scale: ndarray, pull: ndarray, coef: ndarray, l1: float, l2: float, free: int,
     floor: float, face: tuple, work: ndarray,

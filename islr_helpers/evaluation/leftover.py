@@ -34,7 +34,16 @@ class Leftover:
         if self.whole.wide:
             return self.rss
         factor = self.whole.factor
-        return self.rss - (self.whole.n - 1 - factor.rank) * (factor.sigma2 or 0)
+        gap = self.rss - (self.whole.n - 1 - factor.rank) * (factor.sigma2 or 0)
+        if self.family is BINOMIAL and self.noise is not None:
+            # A straight line can beat even the best logistic curve, so fit the residuals too.
+            return min(gap, self._along @ self._along)
+        return gap
+
+    @cached_property
+    def _along(self) -> np.ndarray:
+        """The residuals' coordinates in the span of the predictors."""
+        return self.whole.pull_of(self.residuals) @ self.whole.factor.inverse
 
     def is_little(self, slack: float = 1) -> bool:
         """Whether least squares would fit little more than noise. Where it cannot tell, whether
@@ -55,13 +64,12 @@ class Leftover:
         whole = self.whole
         if not whole.has_products:
             return False
-        pull = whole.pull_of(self.residuals)
         if self.noise is None:
-            one, other, correlation = whole.once(_twins)
+            (one, other, correlation), pull = whole.once(_twins), whole.pull_of(self.residuals)
             effects = pull[one] - correlation * pull[other]
             variances = (1 - correlation**2 + 1e-12) * self.rss / whole.n
         else:
-            along = pull @ (inverse := whole.factor.inverse)
+            along, inverse = self._along, whole.factor.inverse
             noise = (self.rss - along @ along) / (whole.n - 1 - whole.factor.rank)
             effects, variances = inverse @ along, np.vecdot(inverse, inverse) * noise
         # The largest of so many squared t statistics seldom gets this far by chance.

@@ -13,7 +13,7 @@ from ..support.progress import progress
 from .families import BINOMIAL, Family
 from .fits import Fits
 from .newton import Newton
-from .squares import Squares
+from .squares import MAX_COLUMNS, Squares
 from .team import Team
 
 
@@ -26,7 +26,6 @@ class Reach(NamedTuple):
 # Guess far ahead where checking the other columns is the main cost, and not where fitting is.
 FAR, NEAR, TEAM = Reach(10, 0.7, 0.6), Reach(4, 0.9, 0.9), Reach(10, 0.8, 0.6)
 LONGEST_STEP = 0.8  # a longer fall in lambda is taken in several steps
-MAX_COLUMNS = 5000
 # Below these, choosing among the columns costs more than it saves.
 FEW_CELLS, FEW_FOR_A_TEAM = 20_000, 100
 

@@ -48,21 +48,22 @@ class Newton:
         The rows of `design` are the intercept's column and then the others. It stops once the pulls
         are right to `floor`, or a fold's coefficients are close enough.
         """
-        from .kernels.logistic import evaluate, follow
+        from .kernels.logistic import empty_state, evaluate, follow
 
         team, found, done, stalled = self.team, np.empty((len(l1s), *coef.shape)), 0, 0
         stretch = np.ones(coef.shape) if stretch is None else stretch
         log_odds, pull = np.zeros(team.sides.shape), np.empty(coef.shape)
         rows = design, stretch, team.sides, log_odds
-        evaluate(rows, np.arange(len(coef)), coef, pull, np.empty((len(coef), 2)))
-        problem = rows, coef, pull, l1s, l2s, floor * team.leader.n**0.5, team.close_enough, found
+        state = empty_state(len(coef), len(design), team.leader.n)
+        evaluate(rows, np.arange(len(coef)), coef, pull, state)
+        problem = rows, coef, pull, l1s, l2s, floor * team.leader.n**0.5, team.close_enough, state
         for _ in progress(count(), "Fitting"):
             if self._patience <= 0:
                 self._H = self._hessians(design, stretch, log_odds, may_share=stalled < 2)
                 cost = 3 + len(design) / 15 + 2e4 / design.size  # of a new one, in steps
                 self._patience = cost * len(coef) ** 0.75
             before = done
-            done, self._patience = follow(self._H, *problem, done, self._patience)
+            done, self._patience = follow(self._H, *problem, found, done, self._patience)
             stalled = stalled + 1 if done == before else 0
             if done < 0 or stalled > 100:
                 raise Unsolved

@@ -6,6 +6,8 @@ from scipy.linalg import lapack
 from .fits import Unsolved
 from .team import Team
 
+MAX_COLUMNS = 5000
+
 
 class Squares:
     """Solves the rounds of a `Descent`, for a team of one."""
@@ -31,7 +33,11 @@ class Squares:
             Z = self.team.columns(columns)[:, : sample.n]
             if l2s[-1] and is_complete and len(columns) > 2 * sample.n:
                 y = sample.y - level
-                return _solve_by_rows(Z, y, y - start @ Z, l1s, l2s)[:, None], levels, Z
+                try:
+                    return _solve_by_rows(Z, y, y - start @ Z, l1s, l2s)[:, None], levels, Z
+                except Unsolved:
+                    if len(columns) > MAX_COLUMNS:
+                        raise
             self._move_to(columns, Z)
             quadratic = Quadratic(self._products, np.ones(len(Z)), sample.pull[columns], start)
             self._settled = quadratic if is_complete else None
@@ -55,18 +61,19 @@ class Quadratic:
     def __init__(
         self, H: np.ndarray, scale: np.ndarray, target: np.ndarray, coef: np.ndarray
     ) -> None:
-        from .kernels.blocks import aligned
+        from .kernels.quadratic import empty_faces
 
         m, pull = len(H), target - scale * (H @ (scale * coef)) if coef.any() else target.copy()
         self.problem, self.floor = (H, scale, pull, coef), 1e-14 * np.abs(target).max(initial=0)
-        self.face = aligned(m, m), np.empty(m, np.int64), np.empty(m), np.empty(m), np.zeros(3)
+        self.face = tuple(each[0] for each in empty_faces(1, m))
 
     def __call__(self, l1s: np.ndarray, l2s: np.ndarray) -> np.ndarray:
-        from .kernels.quadratic import follow
+        from .kernels.quadratic import empty_room, follow
 
-        found, done = np.empty((len(l1s), len(self.problem[0]))), 0
+        m = len(self.problem[0])
+        found, done, state = np.empty((len(l1s), m)), 0, (self.face, empty_room(m))
         while done < len(l1s):
-            if (done := follow(*self.problem, l1s, l2s, self.floor, self.face, found, done)) < 0:
+            if (done := follow(*self.problem, l1s, l2s, self.floor, *state, found, done)) < 0:
                 raise Unsolved
         return found
 
@@ -103,5 +110,7 @@ def _solve_by_rows(
                 break
         else:
             raise Unsolved
+        if l2 * np.linalg.norm(y) < 1e-9 * np.linalg.norm(residual):
+            raise Unsolved  # dividing by l2 would blow up the pulls' rounding
         found.append(excess / l2)
     return np.array(found)

@@ -11,12 +11,11 @@ from . import IS_COMPILED, compiled
 LINE = 8  # numbers in a cache line
 
 
-@compiled
 def aligned(height: int, width: int) -> ndarray:
     """An empty matrix, at least so wide, whose rows start on cache lines: that halves the loads."""
     width = LINE * (-(-width // LINE) | 1)  # an odd number of lines, so that columns spread out
     space = np.empty(height * width + LINE)
-    start = (LINE - np.int64(space.ctypes.data) // 8 % LINE) % LINE
+    start = -(space.ctypes.data // 8) % LINE
     return space[start : start + height * width].reshape((height, width))
 
 

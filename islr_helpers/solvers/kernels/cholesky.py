@@ -1,7 +1,7 @@
 """A Cholesky factor that gains and loses columns.
 
 The matrix is ``scale[:, None] * H * scale``. ``R.T @ R`` is the part of it that belongs to the
-first k entries of `active`, with `extra` added down the diagonal.
+first k entries of `active`, with `extra` added down the diagonal. `places` is 0, 1, 2, ...
 """
 
 import numpy as np
@@ -18,9 +18,8 @@ BATCH = 24  # columns that join in one pass over R
 
 
 @compiled
-def forward(R: ndarray, first: int, k: int, vectors: ndarray) -> None:
+def forward(R: ndarray, first: int, k: int, vectors: ndarray, places: ndarray) -> None:
     """Solve ``R.T @ x = vector`` in place, for rows that are zero before `first`."""
-    places = np.arange(k)
     for start in range(first - first % LINE, k, LINE):
         stop = min(start + LINE, k)
         for i in range(np.uint64(start), np.uint64(stop)):
@@ -35,9 +34,8 @@ def forward(R: ndarray, first: int, k: int, vectors: ndarray) -> None:
 
 
 @inlined
-def backward(R: ndarray, k: int, vectors: ndarray) -> None:
+def backward(R: ndarray, k: int, vectors: ndarray, places: ndarray) -> None:
     """Solve ``R @ x = vectors[0]`` in place."""
-    places = np.arange(k)
     for start in range((k - 1) // LINE * LINE, -1, -LINE):
         stop = min(start + LINE, k)
         if stop < k:
@@ -51,7 +49,7 @@ def backward(R: ndarray, k: int, vectors: ndarray) -> None:
 @compiled
 def extend(
     H: ndarray, scale: ndarray, R: ndarray, active: ndarray, extra: ndarray, k: int, count: int,
-    least_share: float, batch: ndarray,
+    least_share: float, batch: ndarray, places: ndarray,
 ) -> int:  # fmt: skip
     """Add the next `count` entries of `active`, and return the new k.
 
@@ -66,7 +64,7 @@ def extend(
             for i in range(k):
                 other = np.uint64(active[i])
                 batch[c, i] = row[other] * scale[other] * own_scale
-        forward(R, np.int64(0), k, batch[: len(some)])
+        forward(R, np.int64(0), k, batch[: len(some)], places)
         for c in range(len(some)):
             j, column = some[c], batch[c, :k]
             own = H[j, j] * scale[j] ** 2

@@ -14,7 +14,7 @@ from numpy import ndarray
 from . import WORK_PER_CALL, compiled
 from .blocks import add_dots, add_rows, aligned
 from .cholesky import modify
-from .quadratic import SHIFT, SIZE, UNMADE, WORK_ROWS, begin, minimise
+from .quadratic import SHIFT, SIZE, UNMADE, begin, empty_faces, empty_room, minimise
 from .vectors import add_multiple, dot, set_multiple
 
 ROWS_AT_ONCE = 768  # so that they are still in the cache when the residuals need them
@@ -23,12 +23,21 @@ MOVED, VARIANCE, MODELLED_VARIANCE, GAP, RATE = range(5)
 STEP, OLD_PULL, EXPECTED_FALL = range(3)
 
 
+def empty_state(count: int, m: int, n: int) -> tuple:
+    """For so many fits: their faces, a room, their `notes`, `last` steps and a list of them, and
+    the numbers that `evaluate` works on."""
+    sums = *np.empty((2, count, m)), aligned(count, n), np.empty(n)
+    each = np.empty((count, 5)), np.empty((count, 3, m)), np.arange(count)
+    return empty_faces(count, m), empty_room(m), *each, sums
+
+
 @compiled
-def evaluate(rows: tuple, fits: ndarray, coef: ndarray, pull: ndarray, notes: ndarray) -> None:
+def evaluate(rows: tuple, fits: ndarray, coef: ndarray, pull: ndarray, state: tuple) -> None:
     """Fill `log_odds` and `pull`. Note the most that a row has moved, and the mean p(1 - p)."""
     columns, stretch, sides, log_odds = rows
+    _, (_, every, used), notes, _, _, (weights, totals, values, odds) = state
     m, n, count = coef.shape[1], sides.shape[1], 0
-    weights, totals, used = np.empty((len(fits), m)), np.empty((len(fits), m)), np.arange(m)
+    totals, values = totals[: len(fits)], values[: len(fits)]
     for j in range(m):
         is_used = False
         for place, f in enumerate(fits):
@@ -38,7 +47,6 @@ def evaluate(rows: tuple, fits: ndarray, coef: ndarray, pull: ndarray, notes: nd
         count += is_used
     for f in fits:
         notes[f, MOVED] = notes[f, VARIANCE] = 0.0
-    values, odds, every = aligned(len(fits), n), np.empty(n), np.arange(m)
     for start in range(0, n, ROWS_AT_ONCE):
         stop = min(start + ROWS_AT_ONCE, n)
         block = range(np.uint64(start), np.uint64(stop))
@@ -114,20 +122,19 @@ def learn(
 @compiled
 def follow(
     H: ndarray, rows: tuple, coef: ndarray, pull: ndarray, l1s: ndarray, l2s: ndarray,
-    floor: float, close_enough: ndarray, found: ndarray, done: int, patience: float,
+    floor: float, close_enough: ndarray, state: tuple, found: ndarray, done: int,
+    patience: float,
 ) -> tuple[int, float]:  # fmt: skip
     """Fill `found` from `done` on. Return how far that got, or -1 on failure, and the `patience`.
 
     Slow steps use that up. Once it is gone, a fresh H would pay.
     """
     (count, m), n, free = coef.shape, rows[2].shape[1], np.int64(1)
-    Rs, actives = aligned(count * m, m), np.empty((count, m), np.int64)
-    signs, extras, counts = np.empty((count, m)), np.empty((count, m)), np.empty((count, 3))
-    notes, last = np.empty((count, 5)), np.empty((count, 3, m))
-    work, unit = aligned(np.int64(WORK_ROWS), m), rows[1][0]  # the first fit is not stretched
+    (Rs, actives, signs, extras, counts), room, notes, last, waiting, _ = state
+    unit = rows[1][0]  # the first fit is not stretched
 
     def face(f: int) -> tuple:
-        return Rs[f * m : (f + 1) * m], actives[f], signs[f], extras[f], counts[f]
+        return Rs[f], actives[f], signs[f], extras[f], counts[f]
 
     f: Any
     for f in range(count):
@@ -135,34 +142,35 @@ def follow(
         notes[f, MODELLED_VARIANCE] = H[f, 0, 0]
     spent = 0.0
     while done < len(l1s) and spent < 10 * WORK_PER_CALL and patience > 0:
-        waiting, l1, l2 = np.arange(count), l1s[done], l2s[done]
+        unfinished, l1, l2 = count, l1s[done], l2s[done]
+        for f in range(count):
+            waiting[f], notes[f, GAP] = f, 0.0
         spent += count * counts[0, SIZE] * (counts[0, SIZE] ** 2 / 30 + m + n)
         for turn in range(50):
-            unfinished = 0
-            for f in waiting:
-                notes[f, GAP] = notes[f, GAP] if turn else 0.0
+            fits, unfinished = waiting[:unfinished], 0
+            for f in fits:
                 set_multiple(last[f, STEP], 1.0, coef[f])
                 set_multiple(last[f, OLD_PULL], 1.0, pull[f])
                 at = face(f)
-                if not minimise(H[f], unit, pull[f], coef[f], l1[f], l2[f], free, floor, at, work):
+                if not minimise(H[f], unit, pull[f], coef[f], l1[f], l2[f], free, floor, at, room):
                     return -1, patience
                 if not is_final(coef[f], pull[f], last[f], notes[f], floor, close_enough[f]):
                     waiting[unfinished] = f
                     unfinished += 1
             if not unfinished:
                 break
-            waiting, is_stale = waiting[:unfinished], turn == 49
-            evaluate(rows, waiting, coef, pull, notes)
-            for place, f in enumerate(waiting):
+            fits, is_stale = waiting[:unfinished], turn == 49
+            evaluate(rows, fits, coef, pull, state)
+            for place, f in enumerate(fits):
                 moved, share = notes[f, MOVED], 1.0
                 while not is_sure_to_fall(pull[f], last[f], share * moved):
                     share /= 2
                     add_multiple(coef[f], -share, last[f, STEP])
-                    evaluate(rows, waiting[place : place + 1], coef, pull, notes)
+                    evaluate(rows, fits[place : place + 1], coef, pull, state)
                 patience -= turn > (1 if close_enough[f] else 2)
                 is_stale |= share < 1 or moved > 2 or (turn > 1 and notes[f, RATE] > 0.3)
                 if turn < 2 and moved > 1e-4 and not is_stale:
-                    learn(H[f], pull[f], last[f], notes[f], face(f), work)
+                    learn(H[f], pull[f], last[f], notes[f], face(f), room[0])
             if is_stale:
                 return done, 0.0
         for f in range(count):

@@ -21,7 +21,17 @@ UNMADE = np.inf  # as that l2, it asks for a new R
 SLIGHT = 0.01  # beside a diagonal of 1
 MOST_STEPS = 9
 VECTORS = 6  # the first rows of `work`; the rest is for a batch of columns
-WORK_ROWS = VECTORS + BATCH
+
+
+def empty_faces(count: int, m: int) -> tuple:
+    """Several faces at once: each of the five arrays has an entry for each."""
+    R, active = aligned(count * m, m), np.empty((count, m), np.int64)
+    return R.reshape(count, m, R.shape[1]), active, *np.empty((2, count, m)), np.zeros((count, 3))
+
+
+def empty_room(m: int) -> tuple:
+    """Somewhere to `work`, the `places`, and a list of rows. Allocating is slow to compile."""
+    return aligned(VECTORS + BATCH, m), np.arange(m), np.empty(m, np.int64)
 
 
 @compiled
@@ -64,7 +74,7 @@ def choose(pull: ndarray, least: float, face: tuple, strength: ndarray) -> int:
 
 @inlined
 def slide(
-    coef: ndarray, l2: float, free: int, goal: float, slight: float, face: tuple, work: ndarray
+    coef: ndarray, l2: float, free: int, goal: float, slight: float, face: tuple, room: tuple
 ) -> None:
     """Close the gaps in work[0] to `goal`, by conjugate gradients, and drop any coefficient that
     reaches zero on the way. An exact R needs one step.
@@ -72,6 +82,7 @@ def slide(
     The move goes in work[1], and the fall in the active pulls in work[2]. R gives that without H.
     """
     R, active, signs, extra, counts = face
+    work, places, _ = room
     gap, moved, fall, direction, image, step = work[0], work[1], work[2], work[3], work[4], work[5]
     k, steps, last = int(counts[SIZE]), 0, 1.0
     while k and steps < MOST_STEPS:
@@ -82,8 +93,8 @@ def slide(
         if first == k:
             break
         set_multiple(step, 1.0, gap[:k])
-        forward(R, first, k, work[5:6])
-        backward(R, k, work[5:6])
+        forward(R, first, k, work[5:6], places)
+        backward(R, k, work[5:6], places)
         now = slope = curve = bend = 0.0
         for i in range(k):
             now += gap[i] * step[i]
@@ -118,13 +129,14 @@ def slide(
 
 
 @inlined
-def update_pull(H: ndarray, scale: ndarray, pull: ndarray, face: tuple, work: ndarray) -> None:
+def update_pull(H: ndarray, scale: ndarray, pull: ndarray, face: tuple, room: tuple) -> None:
     """Account for a `slide`, from the rows of H that moved or from the inactive ones, if fewer."""
     active, k, m = face[1], int(face[4][SIZE]), len(pull)
+    work, _, rows = room
     is_known, moved, fall, product = work[0], work[1], work[2], work[3]
     for j in range(m):
         is_known[j], moved[j], product[j] = 0.0, moved[j] * scale[j], 0.0
-    by_inactive, rows, count = 2 * k > m, np.empty(m, np.int64), 0
+    by_inactive, count = 2 * k > m, 0
     for i in range(k if by_inactive else 0):
         is_known[active[i]] = 1.0
     for j in range(m):
@@ -141,16 +153,17 @@ def update_pull(H: ndarray, scale: ndarray, pull: ndarray, face: tuple, work: nd
 @inlined
 def minimise(
     H: ndarray, scale: ndarray, pull: ndarray, coef: ndarray, l1: float, l2: float, free: int,
-    floor: float, face: tuple, work: ndarray,
+    floor: float, face: tuple, room: tuple,
 ) -> bool:  # fmt: skip
     """Move `coef` and `pull` to the exact minimum, and return whether that succeeded."""
     R, active, signs, extra, counts = face
+    work, places, _ = room
     idle, batch = 0, work[VECTORS:]
     for turn in range(100 + 2 * len(pull)):
         k, shift = int(counts[SIZE]), counts[SHIFT]
         if turn or not k:  # moving the active ones first spares most of the false entries
             queued = choose(pull, l1 * (1 + 1e-10) + floor, face, work[0])
-            counts[SIZE] = k = extend(H, scale, R, active, extra, k, queued, 1e-9, batch)
+            counts[SIZE] = k = extend(H, scale, R, active, extra, k, queued, 1e-9, batch, places)
             idle = 0 if queued else idle + 1
         worst = size = 0.0
         for i in range(k):
@@ -165,28 +178,28 @@ def minimise(
             shift = 0.8 * l2 if l2 < shift < UNMADE and idle < 2 else l2
             for i in range(k):
                 extra[active[i]] = shift if active[i] >= free else 0.0
-            extend(H, scale, R, active, extra, np.int64(0), k, -np.inf, batch)
+            extend(H, scale, R, active, extra, np.int64(0), k, -np.inf, batch, places)
             counts[SHIFT], counts[WASTED] = shift, 0
         for j in range(len(pull)):
             work[1, j] = work[2, j] = 0.0
         # While columns may still enter, a rough answer will do.
         goal = max(tolerance / 2, 0.0 if idle else worst / 8)
-        slide(coef, l2, free, goal, tolerance / 10, face, work)
-        update_pull(H, scale, pull, face, work)
+        slide(coef, l2, free, goal, tolerance / 10, face, room)
+        update_pull(H, scale, pull, face, room)
     return False
 
 
 @compiled
 def follow(
     H: ndarray, scale: ndarray, pull: ndarray, coef: ndarray, l1s: ndarray, l2s: ndarray,
-    floor: float, face: tuple, found: ndarray, done: int,
+    floor: float, face: tuple, room: tuple, found: ndarray, done: int,
 ) -> int:  # fmt: skip
     """Fill the rows of `found` from `done` on, and return how far that got, or -1 on failure."""
-    work, spent, free, counts = aligned(np.int64(WORK_ROWS), len(coef)), 0.0, np.int64(0), face[4]
+    spent, free, counts = 0.0, np.int64(0), face[4]
     if not counts[SIZE]:
         begin(coef, l1s[done], l2s[done], free, face)
     while done < len(l1s) and spent < 10 * WORK_PER_CALL:
-        if not minimise(H, scale, pull, coef, l1s[done], l2s[done], free, floor, face, work):
+        if not minimise(H, scale, pull, coef, l1s[done], l2s[done], free, floor, face, room):
             return -1
         set_multiple(found[done], 1.0, coef)
         done, spent = done + 1, spent + counts[SIZE] ** 3 / 30 + 5 * counts[SIZE] * len(coef)

@@ -70,15 +70,17 @@ def _squash(whole: Sample) -> float:
 class _Curve:
     def __init__(self, errors: np.ndarray, folds: Folds, last: Leftover) -> None:
         self.errors, self.folds, self.last = errors, folds, last
-        self.mean, self.se = over_folds(errors, folds)
+        self.mean, se = over_folds(errors, folds)
         self.best = int(self.mean.argmin())
+        # Not at the minimum alone: every fold of balanced classes gives the null model one error.
+        self.se = se[self.best : self.best + STRIDE // 2 + 1].max()
         self.least, self.rise = self.mean[self.best], self.mean[-1] - self.mean[self.best]
 
     def next_stride(self) -> int:
         """About how many more lambdas a clear turn would take, if the error rose as a parabola."""
-        if not self.rise > 0 < self.se[self.best]:
+        if not self.rise > 0 < self.se:
             return STRIDE // 2
-        past, growth = len(self.mean) - 1 - self.best, (self.se[self.best] / self.rise) ** 0.5
+        past, growth = len(self.mean) - 1 - self.best, (self.se / self.rise) ** 0.5
         most = np.clip(past - 2, STRIDE // 2, STRIDE)  # just past the minimum, it is a poor guess
         return int(min(np.ceil(past * growth) - past, most))
 
@@ -91,12 +93,11 @@ class _Curve:
         return (self._is_clear() or self._has_settled()) and not (may_dip or last.hides_an_effect())
 
     def _is_clear(self) -> bool:
-        se = self.se[self.best]
         paired_se = over_folds(self.errors[:, -1:] - self.errors[:, [self.best]], self.folds)[1][0]
-        if self.rise > 2 * se or (self.last.noise is not None and self.rise > 3 * paired_se):
+        if self.rise > 2 * self.se or (self.last.noise is not None and self.rise > 3 * paired_se):
             return True
         is_steady = all(np.diff(self.mean[-STRIDE // 2 :]) > 0)
-        return is_steady and self.rise > max(se, 2 * paired_se)
+        return is_steady and self.rise > max(self.se, 2 * paired_se)
 
     def _has_settled(self) -> bool:
         """Whether so little is left to fit that the error cannot come down to its least again."""

@@ -35,8 +35,8 @@ class Squares:
                 y = sample.y - level
                 try:
                     return _solve_by_rows(Z, y, y - start @ Z, l1s, l2s)[:, None], levels, Z
-                except Unsolved:
-                    if len(columns) > MAX_COLUMNS:
+                except Unsolved:  # l2 is tiny. That is no harm if l1 is enough to decide the fit.
+                    if len(columns) > MAX_COLUMNS or l1s[-1] < 1e-8 * np.linalg.norm(y):
                         raise
             self._move_to(columns, Z)
             quadratic = Quadratic(self._products, np.ones(len(Z)), sample.pull[columns], start)

@@ -113,6 +113,16 @@ def test_ridge_s_shortcut_for_leave_one_out_equals_refitting(trouble):
     assert_allclose(curve.fold_errors**0.5, refits**0.5, rtol=1e-6, atol=1e-7)
 
 
+@pytest.mark.parametrize(("mixing", "noise"), [(0, 1), (1, 1), (0.3, 1e-5)])
+def test_leave_one_out_along_a_long_grid_equals_refitting(mixing, noise):
+    X, y = random_table(3, n=120, p=8, mixing=mixing)
+    y = X["v0"] + noise * y.sample(frac=1, random_state=0).to_numpy()
+    grid, folds = np.geomspace(1e6, 1e-6, 100), list(LeaveOneOut().split(X))[::10]
+    errors = isl.cv_curve(isl.ridge, X, y.rename("y"), cv="loo", grid=grid).fold_errors[::10]
+    refits = refit_errors(isl.ridge, X, y.rename("y"), folds, grid)
+    assert_allclose(errors**0.5, refits**0.5, rtol=1e-7, atol=1e-8 * noise)
+
+
 @pytest.mark.parametrize("design", ["plain", "three factors", "far value", "constant column"])
 def test_ridge_on_large_square_folds_equals_refitting(design):
     X, y = random_table(4, n=420, p=410, signals=40, mixing=0.05)

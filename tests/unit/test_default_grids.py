@@ -1,10 +1,15 @@
 """A default grid of lambdas reaches the least error, and ends early only where that is harmless."""
 
+from functools import partial
+
 import numpy as np
 import pytest
 
 import islr_helpers as isl
+from islr_helpers.evaluation.leftover import Leftover
 from islr_helpers.methods.penalised import Penalised
+from islr_helpers.solvers.sample import Sample
+from islr_helpers.tables import prepare
 
 
 def spectra(n, rng):
@@ -69,6 +74,40 @@ def test_a_logistic_grid_reaches_what_no_penalty_would(method, trouble):
         X[:, 0] = X[:, 2] + 1e-4 * X[:, 0]
     tuned, plain = (isl.cv_curve(m, X, y, family="binomial") for m in (method, isl.least_squares))
     assert tuned.mean.min() < 1.01 * plain.mean.min()
+
+
+def twins(seed, n, p, effect):
+    """The `effect` lies in the small difference between the first two columns."""
+    rng = np.random.default_rng(seed)
+    X = rng.standard_normal((n, p))
+    y = effect * X[:, 1] + X[:, 2:5].sum(axis=1) + rng.standard_normal(n)
+    X[:, 1] = X[:, 0] + 0.06 * X[:, 1]
+    return X, y
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_one_effect_hidden_between_twins_is_reached(seed):
+    X, y = twins(seed, 300, 60, 1.5)
+    logistic = partial(isl.lasso, family="binomial")
+    whole = isl.cv_curve(logistic, X, y > 0, grid=logistic(X, y > 0).grid)
+    assert isl.cv_curve(logistic, X, y > 0).mean.min() < 1.0001 * whole.mean.min()
+
+
+@pytest.mark.parametrize("n", [200, 400])
+@pytest.mark.parametrize("effect", [0, 1.5])
+def test_the_residuals_show_a_hidden_effect_and_invent_none(n, effect):
+    for seed in range(5):
+        sample, solver = Sample(prepare(*twins(seed, n, 200, effect))), isl.lasso.solver()
+        fits = solver.solve(sample, solver.grid(sample, None)[:30])
+        assert Leftover(fits, sample, solver.family).hides_an_effect() == bool(effect)
+
+
+def test_a_flat_logistic_curve_does_not_go_on_for_ever():
+    for seed in range(10):
+        rng = np.random.default_rng(seed)
+        X = rng.standard_normal((2000, 4))
+        y = X.sum(axis=1) / 2 + rng.uniform(-4, 4, 2000) > 0  # a straight line fits this better
+        assert len(isl.cv_curve(isl.lasso, X, y, family="binomial").grid) <= 100
 
 
 def sparse(X, rng):

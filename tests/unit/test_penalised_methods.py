@@ -92,6 +92,25 @@ def test_a_small_lambda_needs_no_path_to_lead_up_to_it(design, family, l1_ratio)
     assert_optimal(PENALTIES[l1_ratio](X, y, grid=[0.01], family=family), X, y, l1_ratio)
 
 
+@families
+@pytest.mark.parametrize("l1_ratio", [0.5, 1])
+def test_paths_with_hundreds_of_predictors_in_play(family, l1_ratio):
+    X, y = random_table(0, 700, 260, signals=260, mixing=1)
+    X, y = X.assign(total=X["v0"] + X["v1"]), y > 0 if family == "binomial" else y
+    top = PENALTIES[l1_ratio](X, y, family=family).grid[0]
+    path = PENALTIES[l1_ratio](X, y, family=family, grid=top * np.geomspace(1, 1e-3, 12))
+    assert (path.coef.iloc[-1] != 0).sum() > 200
+    assert_optimal(path, X, y, l1_ratio)
+
+
+def test_a_wide_elastic_net_with_rows_that_cannot_all_be_fitted_is_right_or_refused():
+    X, y = random_table(0, 30, 70)
+    X.iloc[:8] = X.iloc[-8:].to_numpy()
+    assert_optimal(isl.elastic_net(X, y / 1e10, grid=[1e-10, 1e-11]), X, y / 1e10, 0.5)
+    with pytest.raises(ValueError, match="so small a lambda"):
+        isl.elastic_net(X, y, grid=[1e-11])
+
+
 @l1_ratios
 @pytest.mark.parametrize(("n", "p", "cases"), [(300, 8, 3), (40, 100, 2)])
 def test_a_rare_class(l1_ratio, n, p, cases):

@@ -1,5 +1,6 @@
 """Manners towards the machine: memory, random state, interrupts and the compile cache."""
 
+import gc
 import os
 import pickle
 import random
@@ -43,6 +44,19 @@ def test_long_data_need_under_twice_their_own_size_again(method):
     assert peak_bytes(method, X, y) < 2 * 8 * X.size
 
 
+def test_the_folds_memory_is_freed_without_the_garbage_collector():
+    X, y = random_table(0, n=400, p=300)
+    isl.cv_curve(isl.lasso, X, y)
+    gc.disable()
+    tracemalloc.start()
+    try:
+        isl.cv_curve(isl.lasso, X, y)
+        assert tracemalloc.get_traced_memory()[0] < 8 * X.size
+    finally:
+        tracemalloc.stop()
+        gc.enable()
+
+
 def blas_threads():
     return {pool["num_threads"] for pool in threadpool_info() if pool["user_api"] == "blas"}
 
@@ -67,7 +81,7 @@ def test_blas_has_one_thread_during_a_fit_and_its_own_number_after_even_a_failed
 
 @pytest.mark.parametrize("family", ["gaussian", "binomial"])
 def test_the_number_of_threads_changes_no_digit(family):
-    X, y = random_table(0, n=1500, p=280, mixing=0.05)
+    X, y = random_table(0, n=1200, p=300, mixing=0.05)
     y, errors = (y > 0) * 1 if family == "binomial" else y, []
     for threads in 1, 2:
         with threadpool_limits(threads, "blas"):
@@ -158,7 +172,9 @@ def test_a_read_only_install_compiles_once(tmp_path):
     environment = {k: v for k, v in os.environ.items() if not k.startswith("NUMBA")}
     environment |= {"HOME": str(tmp_path / "home"), "XDG_CACHE_HOME": str(tmp_path / "cache")}
     script = (
-        "import islr_helpers as i; print(i.pls([0, 1, 2], [1, 3, 5]).coef.iloc[1, 0], i.__file__)"
+        "import gc, islr_helpers as i\n"
+        "print(i.pls([0, 1, 2], [1, 3, 5]).coef.iloc[1, 0], i.__file__)\n"
+        "assert gc.isenabled()"
     )
     options = {"cwd": tmp_path, "env": environment, "capture_output": True, "text": True}
     first, second = (

@@ -13,11 +13,14 @@ import islr_helpers as isl
 credit = isl.load("Credit")
 X, y = credit.drop(columns="Balance"), credit["Balance"]
 few = X[["Income", "Limit", "Age", "Student"]]
-paths = [method(X, y) for method in (isl.best_subset, isl.hybrid_stepwise, isl.lasso)]
+paths = [method(X, y) for method in (isl.best_subset, isl.hybrid_stepwise, isl.lasso, isl.pls)]
 paths.append(isl.elastic_net(X, y, grid=[1e4, 100]))
 paths.append(isl.best_subset(few, y > 500, family="binomial"))
 paths.append(isl.lasso(few, y > 500, family="binomial", grid=[50, 5]))
 coefs = [path.standardised_coef.to_numpy().tolist() for path in paths]
+X = X.assign(**{f"Age{k}": (X["Age"] * k) % 17 for k in range(2, 8)})
+curve = isl.cv_curve(isl.elastic_net, X, y > 500, family="binomial", grid=[50, 5], cv=3)
+coefs.append(curve.fold_errors.to_numpy().tolist())
 """
 
 

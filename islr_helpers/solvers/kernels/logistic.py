@@ -37,7 +37,7 @@ def evaluate(rows: tuple, fits: ndarray, coef: ndarray, pull: ndarray, state: tu
     columns, stretch, sides, log_odds = rows
     _, (_, every, used), notes, _, _, (weights, totals, values, odds) = state
     m, n, count = coef.shape[1], sides.shape[1], 0
-    totals, values = totals[: len(fits)], values[: len(fits)]
+    weights, totals, values = weights[: len(fits)], totals[: len(fits)], values[: len(fits)]
     for j in range(m):
         is_used = False
         for place, f in enumerate(fits):

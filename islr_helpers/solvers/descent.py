@@ -85,11 +85,9 @@ class Descent:
 
     def _round(self, columns: np.ndarray, lambdas: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """Return the coefficients and levels for as many lambdas as proved right."""
-        start, penalties = (
-            self.coef[:, columns],
-            (np.outer(lambdas, by) for by in (self.l1, self.l2)),
-        )
-        coef, level, Z = self.solve(columns, self.is_complete, start, self.level, *penalties)
+        l1s, l2s = np.outer(lambdas, self.l1), np.outer(lambdas, self.l2)
+        start = self.coef[:, columns], self.level
+        coef, level, Z = self.solve(columns, self.is_complete, *start, l1s, l2s)
         right = len(lambdas) if self.is_complete else self._check(columns, lambdas, coef, level, Z)
         if right:
             self.coef[:, columns], self.level = coef[right - 1], level[right - 1]

@@ -37,12 +37,13 @@ class Hessians:
         team = self.team
         if len(log_odds) == 1:
             return weighted_products(design, root_weights(log_odds[0]), dtype)[None]
-        is_shared = (np.abs(log_odds - log_odds[0]) * team.has_row).max(axis=0) < ALIKE
-        is_shared &= may_share and bool(team.parts)
-        rest, has_row, own = (rows[:, ~is_shared] for rows in (design, team.has_row, log_odds))
-        matrices = np.array(
-            [weighted_products(rest, r, dtype) for r in has_row * root_weights(own)]
-        )
+        is_shared = np.full(team.leader.n, may_share and bool(team.parts))
+        members = list(zip(log_odds, team.has_row, strict=True))
+        for own, has_row in members:
+            is_shared &= ~has_row | (np.abs(own - log_odds[0]) < ALIKE)
+        rest = design[:, ~is_shared]
+        rest_roots = (root_weights(own[~is_shared]) * has[~is_shared] for own, has in members)
+        matrices = np.array([weighted_products(rest, roots, dtype) for roots in rest_roots])
         if is_shared.any():
             roots = root_weights(log_odds[0]) * is_shared
             parts = [weighted_products(design[:, rows], roots[rows], dtype) for rows in team.parts]

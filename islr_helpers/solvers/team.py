@@ -38,10 +38,10 @@ class Team:
         # A fold's coefficients only serve to predict, so iterations may end at this accuracy.
         may_be_rough = [member.is_fold and not is_exact for member in self.members]
         self.close_enough = np.minimum(1e-8 * self.sizes, 1e-6 * self.sizes**0.5) * may_be_rough
-        self.has_row, self.parts = np.ones((1, leader.n)), []
+        self.has_row, self.parts = np.ones((1, leader.n), bool), []
         if folds:
-            has_row = np.array([fold.times_used for fold in folds])
-            patterns = 2 ** np.arange(len(folds)) @ has_row
+            has_row = np.array([fold.times_used > 0 for fold in folds])
+            patterns = np.einsum("f,fi", 2 ** np.arange(len(folds)), has_row)
             self.rows = patterns.argsort(kind="stable")
             self.has_row = np.vstack([self.has_row, has_row.take(self.rows, axis=1)])
             ends = np.unique(patterns, return_counts=True)[1].cumsum().tolist()
@@ -57,7 +57,7 @@ class Team:
     @cached_property
     def sides(self) -> np.ndarray:
         """1 or -1 by class, and 0 at the rows that a member lacks."""
-        return self.has_row * (2 * self.y - 1)
+        return self.has_row * (2 * self.y - 1).astype(np.int8)
 
     def columns(self, which: np.ndarray, spare_rows: int = 0) -> np.ndarray:
         """Some of the leader's scaled predictors, one to a row, after any spare rows.
@@ -81,8 +81,9 @@ class Team:
         That is exact. Also return a function that gives one set's products, to about five digits.
         """
         leader, sets, (rough, lengths) = self.leader, len(residuals), self.leader.data.rough
-        residuals -= (np.vecdot(residuals, self.has_row) / self.sizes)[..., None]
-        residuals *= self.has_row
+        has_row = self.has_row.astype(float)
+        residuals -= (np.vecdot(residuals, has_row) / self.sizes)[..., None]
+        residuals *= has_row
         residuals = residuals.reshape(-1, leader.n)
         size = np.vecdot(residuals, residuals).max() ** 0.5 + 1e-300
         units = np.divide(residuals, size, np.empty(residuals.shape, np.float32))

@@ -11,7 +11,10 @@ from functools import cache
 from threading import current_thread, main_thread
 from typing import Any, TypeVar
 
+from .progress import progress
+
 T = TypeVar("T")
+LABEL = "Cross-validating"
 MOST_THREADS = 4  # each holds a copy of its fold
 # In multiplications, as `work` counts them.
 PAYS_FOR_FOLDS, PAYS_FOR_BLAS = 1e8, 5e10
@@ -51,9 +54,9 @@ def on_threads(task: Callable[..., T], jobs: list[tuple], work: float) -> list[T
     """Run `task` on each tuple of arguments, side by side if there is enough `work`."""
     with one_blas_thread() as threads:
         if threads == 1 or work < PAYS_FOR_FOLDS:
-            return [task(*job) for job in jobs]
+            return [task(*job) for job in progress(jobs, LABEL, len(jobs))]
         pool = ThreadPoolExecutor(min(threads, MOST_THREADS))
         try:
-            return list(pool.map(lambda job: task(*job), jobs))
+            return list(progress(pool.map(lambda job: task(*job), jobs), LABEL, len(jobs)))
         finally:
             pool.shutdown(wait=False, cancel_futures=True)  # an interrupt need not wait

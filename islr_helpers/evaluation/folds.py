@@ -190,9 +190,10 @@ def _read_pair(pair: Any, kept: np.ndarray, groups: np.ndarray | None, refuse: b
     if not hasattr(pair, "__len__") or len(pair) != 2:
         raise ValueError(f"cv must list (train, test) pairs, but holds {pair!r:.60}.")
     train, test = (_read_rows(rows, len(kept)) for rows in pair)
-    renumbered = np.cumsum(kept) - 1
-    train, test = renumbered[train[kept[train]]], renumbered[test[kept[test]]]
-    if len(shared := test[np.isin(test, train, kind="table")]):
+    if (n := int(np.count_nonzero(kept))) < len(kept):
+        renumbered = np.cumsum(kept) - 1
+        train, test = renumbered[train[kept[train]]], renumbered[test[kept[test]]]
+    if len(shared := test[np.bincount(train, minlength=n)[test] > 0]):
         raise ValueError(f"Row {shared[0]} is on both sides of a (train, test) pair.")
     if groups is not None and (leaks := np.isin(groups[train], groups[test])).any():
         if refuse:
@@ -201,7 +202,7 @@ def _read_pair(pair: Any, kept: np.ndarray, groups: np.ndarray | None, refuse: b
                 "number of folds or a splitter such as GroupKFold, or leave groups= out."
             )
         train = train[~leaks]  # a test row's copies must not train the model that predicts it
-    return fold_of_rows(train, test, renumbered[-1] + 1)
+    return fold_of_rows(train, test, n)
 
 
 def fold_of_rows(train: np.ndarray, test: np.ndarray, n: int) -> Fold:
@@ -220,4 +221,4 @@ def _read_rows(rows: Any, n: int) -> np.ndarray:
             f"Each side of a (train, test) pair must list row positions from 0 to {n - 1}, "
             f"not {rows!r:.60}."
         )
-    return rows
+    return rows.astype(np.intp)

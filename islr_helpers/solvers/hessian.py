@@ -54,15 +54,13 @@ class Hessians:
 
 def root_weights(log_odds: np.ndarray) -> np.ndarray:
     """The square root of each row's p(1 - p)."""
-    root_odds = np.exp(np.abs(log_odds) / -2)
-    return root_odds / (1 + root_odds**2)
+    return 0.5 / np.cosh(np.minimum(np.abs(log_odds) / 2, 700))
 
 
 def weighted_products(design: np.ndarray, roots: np.ndarray, dtype: type = float) -> np.ndarray:
-    m, roots = len(design), roots.astype(dtype)
-    total, step = np.zeros((m, m)), max(BLOCK_CELLS // m, 4 * m)
-    for start in range(0, len(roots), step):
-        weighted: np.ndarray = design[:, start : start + step].astype(dtype)
-        weighted *= roots[start : start + step]
-        total += weighted @ weighted.T
+    step = max(BLOCK_CELLS // len(design), 4 * len(design))
+    weighted = np.multiply(design[:, :step], roots[:step], dtype=dtype)
+    total = (weighted @ weighted.T).astype(float, copy=False)
+    for block in (slice(start, start + step) for start in range(step, len(roots), step)):
+        total += weighted_products(design[:, block], roots[block], dtype)
     return total

@@ -13,6 +13,8 @@ LINE = 8  # numbers in a cache line
 
 def aligned(height: int, width: int) -> ndarray:
     """An empty matrix, at least so wide, whose rows start on cache lines: that halves the loads."""
+    if height * width < 2000:  # finding the address would take longer than it saves
+        return np.empty((height, width))
     width = LINE * (-(-width // LINE) | 1)  # an odd number of lines, so that columns spread out
     space = np.empty(height * width + LINE)
     start = -(space.ctypes.data // 8) % LINE

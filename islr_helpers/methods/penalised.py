@@ -50,10 +50,8 @@ class Penalised(Solver):
 
     def walk_in_step(self, samples: list[Sample]) -> Walks:
         """As `walk`, for all the rows and then some folds of them."""
-        walks = [(self.walk(sample),) for sample in samples]
-        return lambda grid: on_threads(
-            lambda walk: walk(grid), walks, work(samples[0].data.X.shape)
-        )
+        walks, each = list(map(self.walk, samples)), work(samples[0].data.X.shape)
+        return lambda grid: on_threads([partial(walk, grid) for walk in walks], each)
 
     def walks_slowly(self, sample: Sample) -> bool:
         """Whether small lambdas cost so much that it pays to look before going on."""

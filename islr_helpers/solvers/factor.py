@@ -79,7 +79,7 @@ class Factor:
 
     @cached_property
     def _inverted(self) -> tuple[np.ndarray, float]:
-        return _invert(self.core.matrix)
+        return _invert(self.core.matrix) if self.rank else (self.core.matrix, 1.0)
 
     @cached_property
     def inverse(self) -> np.ndarray:
@@ -90,7 +90,7 @@ class Factor:
     @property
     def least(self) -> float:
         """At most the least singular value that is more than rounding."""
-        return self._inverted[1] if self.rank else 1.0
+        return self._inverted[1]
 
     def fits(self, weights: np.ndarray) -> Fits:
         """The models whose coefficients on the core's columns are the rows of `weights`."""

@@ -88,9 +88,8 @@ class Fits(NamedTuple):
         columns = np.unique(np.concatenate(each))
         weights, done = np.zeros((len(levels), len(columns))), 0
         for part, some in zip(parts, each, strict=True):
-            weights[done : (done := done + len(part.weights)), columns.searchsorted(some)] = (
-                part.weights
-            )
+            weights[done : done + len(part.weights), columns.searchsorted(some)] = part.weights
+            done += len(part.weights)
         return cls(scaling, weights, columns=columns, level=levels)
 
     def take(self, rows: np.ndarray) -> "Fits":

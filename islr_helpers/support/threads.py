@@ -7,14 +7,14 @@ other's way: left alone, they made a fit up to twelve times slower.
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
-from functools import cache
+from functools import cache, partial
+from operator import call
 from threading import current_thread, main_thread
 from typing import Any, TypeVar
 
 from .progress import progress
 
 T = TypeVar("T")
-LABEL = "Cross-validating"
 MOST_THREADS = 4  # each holds a copy of its fold
 # In multiplications, as `work` counts them.
 PAYS_FOR_FOLDS, PAYS_FOR_BLAS = 1e8, 5e10
@@ -50,13 +50,14 @@ def one_blas_thread(unless_work: float = 0) -> Iterator[int]:
             _allowed.clear()
 
 
-def on_threads(task: Callable[..., T], jobs: list[tuple], work: float) -> list[T]:
-    """Run `task` on each tuple of arguments, side by side if there is enough `work`."""
+def on_threads(jobs: list[Callable[[], T]], work: float) -> list[T]:
+    """Run the folds' jobs, side by side if there is enough `work` in each."""
+    results = partial(progress, label="Cross-validating", total=len(jobs))
     with one_blas_thread() as threads:
         if threads == 1 or work < PAYS_FOR_FOLDS:
-            return [task(*job) for job in progress(jobs, LABEL, len(jobs))]
+            return list(results(map(call, jobs)))
         pool = ThreadPoolExecutor(min(threads, MOST_THREADS))
         try:
-            return list(progress(pool.map(lambda job: task(*job), jobs), LABEL, len(jobs)))
+            return list(results(pool.map(call, jobs)))
         finally:
             pool.shutdown(wait=False, cancel_futures=True)  # an interrupt need not wait

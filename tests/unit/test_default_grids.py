@@ -102,6 +102,13 @@ def test_the_residuals_show_a_hidden_effect_and_invent_none(n, effect):
         assert Leftover(fits, sample, solver.family).hides_an_effect() == bool(effect)
 
 
+@pytest.mark.parametrize("method", [isl.ridge, isl.lasso], ids=repr)
+def test_tuning_survives_a_fold_in_which_no_predictor_varies(method):
+    X, y = np.eye(60, 1), np.arange(60) % 2
+    result = isl.compare(X, y, methods=[method], cv=3, family="binomial")
+    assert result.predictions.iloc[0].to_numpy() == pytest.approx(0.5, abs=0.02)
+
+
 def test_a_flat_logistic_curve_does_not_go_on_for_ever():
     for seed in range(10):
         rng = np.random.default_rng(seed)

@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from ..tables import Data
+from ..tables import Data, take_rows
 from .factor import Factor
 from .families import GAUSSIAN, Family
 from .fits import Fits, Predictor, Scaling
@@ -56,7 +56,7 @@ class Sample:
 
     @property
     def X(self) -> np.ndarray:
-        return self.data.X if self.rows is None else self.data.X[self.rows]
+        return self.data.X if self.rows is None else take_rows(self.data.X, self.rows)
 
     @cached_property
     def y(self) -> np.ndarray:

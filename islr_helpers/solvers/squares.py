@@ -1,5 +1,7 @@
 """Penalised least squares on given columns, with penalties as in `kernels/quadratic.py`."""
 
+from functools import cached_property
+
 import numpy as np
 from scipy.linalg import lapack
 
@@ -21,27 +23,29 @@ class Squares:
         self, columns: np.ndarray, is_complete: bool, coef: np.ndarray, level: np.ndarray,
         l1s: np.ndarray, l2s: np.ndarray,
     ) -> tuple:  # fmt: skip
-        sample, levels, start = self.sample, np.full(l1s.shape, level), coef[0].copy()
-        l1s, l2s, quadratic, Z = l1s.ravel(), l2s.ravel(), self._settled, None
+        sample, levels, l1s, l2s = self.sample, np.full(l1s.shape, level), l1s.ravel(), l2s.ravel()
         if sample.has_products:
-            if not quadratic:
-                scale, target = np.append(sample.scaling.shrink, 0), np.append(sample.pull, 0)
-                quadratic = Quadratic(sample.moments.products, scale, target, 0 * target)
-            self._settled = quadratic
-            return quadratic(l1s, l2s)[:, None, columns], levels, Z
-        if not quadratic:
-            Z = self.team.columns(columns)[:, : sample.n]
-            if l2s[-1] and is_complete and len(columns) > 2 * sample.n:
-                y = sample.y - level
-                try:
-                    return _solve_by_rows(Z, y, y - start @ Z, l1s, l2s)[:, None], levels, Z
-                except Unsolved:  # l2 is tiny. That is no harm if l1 is enough to decide the fit.
-                    if len(columns) > MAX_COLUMNS or l1s[-1] < 1e-8 * np.linalg.norm(y):
-                        raise
-            self._move_to(columns, Z)
-            quadratic = Quadratic(self._products, np.ones(len(Z)), sample.pull[columns], start)
-            self._settled = quadratic if is_complete else None
+            return self._on_products(l1s, l2s)[:, None, columns], levels, None
+        if self._settled:
+            return self._settled(l1s, l2s)[:, None], levels, None
+        Z, start = self.team.columns(columns)[:, : sample.n], coef[0].copy()
+        if l2s[-1] and is_complete and len(columns) > 2 * sample.n:
+            y = sample.y - level
+            try:
+                return _solve_by_rows(Z, y, y - start @ Z, l1s, l2s)[:, None], levels, Z
+            except Unsolved:  # l2 is tiny. That is no harm if l1 is enough to decide the fit.
+                if len(columns) > MAX_COLUMNS or l1s[-1] < 1e-8 * np.linalg.norm(y):
+                    raise
+        self._move_to(columns, Z)
+        quadratic = Quadratic(self._products, np.ones(len(Z)), sample.pull[columns], start)
+        self._settled = quadratic if is_complete else None
         return quadratic(l1s, l2s)[:, None], levels, Z
+
+    @cached_property
+    def _on_products(self) -> "Quadratic":
+        """On all the sample's cross-products, as they are: a scale of 0 keeps y's out."""
+        scale, target = np.append(self.sample.scaling.shrink, 0), np.append(self.sample.pull, 0)
+        return Quadratic(self.sample.moments.products, scale, target, 0 * target)
 
     def _move_to(self, columns: np.ndarray, Z: np.ndarray) -> None:
         """Keep the cross-products of the columns that stay, unless new ones cost as little."""

@@ -24,17 +24,21 @@ def aligned(height: int, width: int) -> ndarray:
 if IS_COMPILED:
 
     @compiled
+    def four(which: ndarray, q: int) -> tuple:
+        """The entries from q on, with the last repeated to fill up."""
+        last = len(which) - 1
+        return which[q], which[min(q + 1, last)], which[min(q + 2, last)], which[min(q + 3, last)]
+
+    @compiled
     def add_rows(
-        targets: ndarray, sign: float, weights: ndarray, rows: ndarray, which: ndarray,
+        targets: ndarray, factor: float, weights: ndarray, rows: ndarray, which: ndarray,
         start: int, stop: int,
     ) -> None:  # fmt: skip
-        last = len(which) - 1
-        for q in range(0, len(which), 4):  # four rows at once, the last repeated to fill up
-            a, b = which[q], which[min(q + 1, last)]
-            c, d = which[min(q + 2, last)], which[min(q + 3, last)]
+        for q in range(0, len(which), 4):
+            a, b, c, d = four(which, q)
             for f in range(len(targets)):
-                s, t = sign * weights[f, a], sign * (b != a) * weights[f, b]
-                u, v = sign * (c != b) * weights[f, c], sign * (d != c) * weights[f, d]
+                s, t = factor * weights[f, a], factor * (b != a) * weights[f, b]
+                u, v = factor * (c != b) * weights[f, c], factor * (d != c) * weights[f, d]
                 for i in range(np.uint64(start), np.uint64(stop)):
                     targets[f, i] += (
                         s * rows[a, i] + t * rows[b, i] + u * rows[c, i] + v * rows[d, i]
@@ -42,23 +46,21 @@ if IS_COMPILED:
 
     @compiled
     def add_dots(
-        totals: ndarray, sign: float, vectors: ndarray, rows: ndarray, which: ndarray,
+        totals: ndarray, factor: float, vectors: ndarray, rows: ndarray, which: ndarray,
         start: int, stop: int,
     ) -> None:  # fmt: skip
-        last = len(which) - 1
         for q in range(0, len(which), 4):
-            a, b = which[q], which[min(q + 1, last)]
-            c, d = which[min(q + 2, last)], which[min(q + 3, last)]
+            a, b, c, d = four(which, q)
             for f in range(len(totals)):
                 s = t = u = v = 0.0
                 for i in range(np.uint64(start), np.uint64(stop)):
                     x = vectors[f, i]
                     s, t = s + x * rows[a, i], t + x * rows[b, i]
                     u, v = u + x * rows[c, i], v + x * rows[d, i]
-                totals[f, a] += sign * s
-                totals[f, b] += sign * (b != a) * t
-                totals[f, c] += sign * (c != b) * u
-                totals[f, d] += sign * (d != c) * v
+                totals[f, a] += factor * s
+                totals[f, b] += factor * (b != a) * t
+                totals[f, c] += factor * (c != b) * u
+                totals[f, d] += factor * (d != c) * v
 
     @compiled
     def gather(
@@ -80,13 +82,13 @@ else:
         out[:, : len(places)] = (picked - shift[which, None]) * scale[which, None]
 
     def add_rows(
-        targets: ndarray, sign: float, weights: ndarray, rows: ndarray, which: ndarray,
+        targets: ndarray, factor: float, weights: ndarray, rows: ndarray, which: ndarray,
         start: int, stop: int,
     ) -> None:  # fmt: skip
-        targets[:, start:stop] += sign * weights[:, which] @ rows[which, start:stop]
+        targets[:, start:stop] += factor * weights[:, which] @ rows[which, start:stop]
 
     def add_dots(
-        totals: ndarray, sign: float, vectors: ndarray, rows: ndarray, which: ndarray,
+        totals: ndarray, factor: float, vectors: ndarray, rows: ndarray, which: ndarray,
         start: int, stop: int,
     ) -> None:  # fmt: skip
-        totals[:, which] += sign * vectors[:, start:stop] @ rows[which, start:stop].T
+        totals[:, which] += factor * vectors[:, start:stop] @ rows[which, start:stop].T
